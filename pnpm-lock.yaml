@@ -29,6 +29,9 @@ importers:
       ms:
         specifier: ^2.1.3
         version: 2.1.3
+      structured-headers:
+        specifier: ^2.1.0
+        version: 2.1.0
       valibot:
         specifier: ^1.6.0
         version: 1.6.0(typescript@7.1.2)
@@ -90,6 +93,9 @@ importers:
       '@fastify/under-pressure':
         specifier: 9.2.0
         version: 9.2.0
+      '@headgate/rig':
+        specifier: workspace:*
+        version: link:../packages/rig
       '@joint-ops/hitlimit':
         specifier: 1.5.0
         version: 1.5.0(fastify-plugin@6.0.1)(fastify@5.12.10)(ioredis@6.2.0)(pino@10.4.0)
@@ -129,6 +135,9 @@ importers:
 
   examples:
     devDependencies:
+      '@headgate/rig':
+        specifier: workspace:*
+        version: link:../packages/rig
       '@koa/router':
         specifier: ^15.7.0
         version: 15.7.0(koa@3.3.1)
@@ -209,6 +218,12 @@ importers:
         specifier: workspace:@headgate/core@*
         version: link:../core
 
+  packages/rig:
+    dependencies:
+      ioredis:
+        specifier: ^6.2.0
+        version: 6.2.0
+
   test:
     devDependencies:
       '@arethetypeswrong/cli':
@@ -220,6 +235,9 @@ importers:
       '@fastify/rate-limit':
         specifier: 11.3.0
         version: 11.3.0
+      '@headgate/rig':
+        specifier: workspace:*
+        version: link:../packages/rig
       '@koa/cors':
         specifier: ^5.0.0
         version: 5.0.0
