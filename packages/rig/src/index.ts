@@ -1,0 +1,15 @@
+/**
+ * Real Redis on loopback for tests, benchmarks and examples. Not published.
+ *
+ * @example
+ * const server = await startRedis();
+ * const client = new Redis(server.port);
+ * await server.kill();
+ * await server.restart();
+ * await server.stop();
+ */
+export { type RedisCluster, startCluster } from './cluster.js';
+export { type ProxyDelay, startProxy, type TcpProxy } from './proxy.js';
+export { type SentinelGroup, startSentinel } from './sentinel.js';
+export { type RedisServer, startRedis } from './server.js';
+export { waitFor } from './wait-for.js';
