@@ -1,0 +1,109 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { readAdvice } from './advice.js';
+
+const NOW = Date.parse('2030-01-01T00:00:00Z');
+const SECONDS = NOW / 1000;
+const DATE = 'Tue, 01 Jan 2030 00:00:00 GMT';
+const read = (headers, now = NOW) => readAdvice(new Headers(headers), now);
+const legacy = (reset) => ({ 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': String(reset) });
+
+describe('quotas', () => {
+  test.each([
+    ['draft 6', { 'ratelimit-remaining': '0', 'ratelimit-reset': '30' }],
+    ['draft 7', { ratelimit: 'limit=10, remaining=0, reset=30' }],
+    ['draft 10', { ratelimit: '"burst";r=0;t=30' }],
+    ['draft 10, respelled', { ratelimit: '"burst";a=0;w=30' }],
+    ['a name that looks like fields', { ratelimit: '"a, \\"b\\";r=9;t=9"; r=0; t=30' }],
+    ['the latest of the used-up limits', { ratelimit: '"a";r=0;t=2, "b";r=0;t=30, "c";r=5;t=999' }],
+    ['X-RateLimit with a delay', legacy(30)],
+    ['X-RateLimit with epoch seconds', legacy(SECONDS + 30)],
+    ['X-RateLimit with epoch milliseconds', legacy(NOW + 30_000)],
+    ['X-RateLimit with a date', legacy('Tue, 01 Jan 2030 00:00:30 GMT')],
+    ['X-Rate-Limit with decimals', { 'x-rate-limit-remaining': '0.0', 'x-rate-limit-reset': '30.0' }],
+    ['one limit told twice', { ratelimit: '"a";r=0;t=30', ...legacy(SECONDS + 31) }],
+    ['two limiters', { ratelimit: '"a";r=7;t=5', ...legacy(30) }],
+    ['a good dialect beside a broken one', { ratelimit: '"a;r=', ...legacy(30) }],
+  ])('%s', (_, headers) => {
+    expect(read(headers)).toEqual({ remaining: 0, resetMs: 30_000 });
+  });
+
+  test('a limit with room asks for no wait', () => {
+    expect(read({ ratelimit: '"a";r=9;t=1, "b";r=4;t=60' })).toEqual({ remaining: 4 });
+  });
+
+  test('a limit on concurrency asks for no wait', () => {
+    const headers = {
+      ratelimit: '"jobs";r=0;t=1',
+      'ratelimit-policy': '"jobs";q=1;qu="concurrent-requests"',
+    };
+    expect(read(headers)).toEqual({ remaining: 0, resetMs: 0 });
+  });
+
+  test('a response from a cache reports none', () => {
+    expect(read({ ...legacy(30), age: '5' })).toEqual({});
+  });
+});
+
+describe('Retry-After', () => {
+  test.each([
+    ['0', 0],
+    ['120', 120_000],
+    ['Tue, 01 Jan 2030 00:00:07 GMT', 7000],
+    ['Tuesday, 01-Jan-30 00:00:07 GMT', 7000],
+    ['Tue Jan  1 00:00:07 2030', 7000],
+    ['Mon, 31 Dec 2029 00:00:00 GMT', 0],
+  ])('%s', (value, retryAfterMs) => {
+    expect(read({ 'retry-after': value })).toEqual({ retryAfterMs });
+  });
+});
+
+test.each([-3_600_000, 3_600_000])('times hold with our clock %i ms off', (skew) => {
+  const headers = { date: DATE, 'retry-after': 'Tue, 01 Jan 2030 00:00:07 GMT', ...legacy(SECONDS + 30) };
+  expect(read(headers, NOW + skew)).toEqual({ remaining: 0, resetMs: 30_000, retryAfterMs: 7000 });
+});
+
+const NAMES = [
+  ...['retry-after', 'date', 'age', 'ratelimit', 'ratelimit-policy'],
+  ...['ratelimit', 'x-ratelimit', 'x-rate-limit'].flatMap((it) => [`${it}-remaining`, `${it}-reset`]),
+];
+
+test.each([
+  ...['', '-5', '1e3', '0x10', 'NaN', 'Infinity', '5 seconds', 'soon 1', '1, 2', '9'.repeat(400)],
+  ...['Tue, 99 Foo 2030 00:00:00 GMT', '"a";r=-1', '"a";r="0"', '"a";r', 'remaining=?0', 'remaining=(0)'],
+  `${'"a";r=0;t=1, '.repeat(400)}"a";r=0`,
+])('malformed value %# is ignored in every field', (value) => {
+  expect(read(NAMES.map((name) => [name, value]))).toEqual({});
+});
+
+test('any headers give finite amounts from 0 up, or nothing', () => {
+  const piece = fc.oneof(
+    fc.constantFrom('"a"', ';r=', ';t=', ';a=', ';w=', ';qu=', 'remaining=', 'reset=', ', ', '0', DATE),
+    fc.constantFrom(...'"\\():%@?*.-=; '),
+    fc.bigInt().map(String),
+    fc.double().map(String),
+    fc.string({ unit: 'binary', maxLength: 4 }),
+  );
+  const number = fc.oneof(fc.nat(2), fc.integer(), fc.maxSafeInteger(), fc.double());
+  const value = fc.oneof(
+    fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join('')),
+    fc.tuple(piece, fc.nat(5000)).map(([text, times]) => text.repeat(times)),
+    fc.tuple(number, number).map(([r, t]) => `"a";r=${r};t=${t}`),
+    fc.tuple(number, number).map(([r, t]) => `remaining=${r}, reset=${t}`),
+    fc.date().map((date) => date.toUTCString()),
+    number.map(String),
+  );
+  const seen = new Set();
+  fc.assert(
+    fc.property(fc.dictionary(fc.constantFrom(...NAMES), value), (headers) => {
+      for (const [name, amount] of Object.entries(readAdvice({ get: (it) => headers[it] ?? null }, NOW))) {
+        if (amount === undefined) continue;
+        seen.add(name);
+        expect(amount).toBeGreaterThanOrEqual(0);
+        expect(amount).toBeLessThan(Number.POSITIVE_INFINITY);
+      }
+    }),
+    { seed: 6, numRuns: 5000 },
+  );
+  expect(seen).toEqual(new Set(['remaining', 'resetMs', 'retryAfterMs']));
+});

@@ -1,0 +1,14 @@
+/** The stable code of a {@link ClientError}. */
+export type ClientErrorCode = 'HEADGATE_INVALID_OPTION' | 'HEADGATE_CIRCUIT_OPEN' | 'HEADGATE_WAIT_EXCEEDED';
+
+/** An error of the client's own. Errors of the wrapped `fetch`, and abort reasons, pass through unchanged. */
+export class ClientError extends Error {
+  override readonly name = 'ClientError';
+  /** What went wrong, for programs to match on. */
+  readonly code: ClientErrorCode;
+
+  constructor(code: ClientErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}

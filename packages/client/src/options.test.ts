@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { createFetch } from './index.js';
+import { readOptions } from './options.js';
+
+test.each([
+  [null, 'the options must be an object'],
+  [fetch, 'the options must be an object'],
+  [{ retry: 3 }, 'retry is not an option. Use one of fetch, retries,'],
+  [{ breaker: { failure: 3 } }, 'breaker.failure is not an option. Use one of failures, cooldown.'],
+  [{ breaker: true }, 'breaker must be false or an object with any of failures, cooldown, not true'],
+  [{ breaker: { failures: 0 } }, 'breaker.failures must be a whole number from 1 up, not 0'],
+  [{ fetch: 'fetch' }, 'fetch must be a function'],
+  [{ retries: '3' }, 'retries must be a whole number from 0 up, not "3"'],
+  [{ retries: { rateLimit: Number.NaN } }, 'retries.rateLimit must be a whole number from 0 up, not NaN'],
+  [{ retryBudget: { ratio: 10 } }, 'retryBudget.ratio must be a number from 0 to 1, not 10'],
+  [{ backoff: { base: -1 } }, 'backoff.base must be milliseconds or text'],
+  [{ maxRetryAfter: '60' }, 'maxRetryAfter must be milliseconds or text'],
+  [{ maxRetryAfter: '' }, 'maxRetryAfter must be milliseconds or text'],
+  [{ maxRetryAfter: 'soon' }, 'not "soon"'],
+  [{ maxWait: '30d' }, 'from 0 to one day, not "30d"'],
+  [{ markRetries: 'yes' }, "markRetries must be true, false or 'auto'"],
+])('%o is refused', (options, message) => {
+  expect(() => createFetch(options)).toThrow(
+    expect.objectContaining({ code: 'HEADGATE_INVALID_OPTION', message: expect.stringContaining(message) }),
+  );
+});
+
+test('the defaults', () => {
+  expect(readOptions({ maxWait: undefined })).toEqual({
+    retries: { failure: 3, rateLimit: 20 },
+    backoff: { base: 500, max: 30_000 },
+    maxRetryAfter: 120_000,
+    pace: true,
+    maxWait: 600_000,
+    retryBudget: { ratio: 0.1, minimum: 3 },
+    breaker: { failures: 5, cooldown: 10_000 },
+    markRetries: 'auto',
+  });
+});

@@ -1,0 +1,177 @@
+import ms from 'ms';
+import * as v from 'valibot';
+import { ClientError } from './client-error.js';
+
+/** Anything that is called like `fetch`: the platform's, undici's, node-fetch, or a wrapper of your own. */
+export type FetchLike = (
+  input: never,
+  init: never,
+) => Promise<{ status: number; headers: { get(name: string): string | null } }>;
+
+/** What `onRetry` is told. */
+export interface RetryEvent {
+  /** The request's absolute URL. */
+  url: string;
+  /** 1 for a call's first retry. */
+  attempt: number;
+  /** The least time until the retry is sent. Pacing may add to it. */
+  delayMs: number;
+  /** The status that is being retried, or `undefined` after a network error. */
+  status: number | undefined;
+  /** The network error, if that is the cause. */
+  error: unknown;
+}
+
+/** Options of `createFetch`. A duration is milliseconds, or text such as `'500ms'` or `'2m'`. */
+export interface ClientOptions<Fetch extends FetchLike = typeof fetch> {
+  /** The function to wrap. Default: the global `fetch`. */
+  fetch?: Fetch;
+  /** Most retries of one call after failures (default 3) and after 429s (default 20). A number sets both. */
+  retries?: number | { failure?: number; rateLimit?: number };
+  /** Retry n waits a random time of up to `base` × 2ⁿ⁻¹, and at most `max`. Default 500 ms and 30 s. */
+  backoff?: { base?: number | string; max?: number | string };
+  /** The longest wait that a server may ask for. Beyond it the response is returned. Default 2 minutes. */
+  maxRetryAfter?: number | string;
+  /** Whether to hold requests back as the origin's rate-limit headers advise. Default `true`. */
+  pace?: boolean;
+  /** How long pacing may keep a request waiting for its turn before the call rejects. Default 10 minutes. */
+  maxWait?: number | string;
+  /**
+   * Retries of failures, per origin and minute: `ratio` of the calls (default 0.1) or `minimum` (default:
+   * the failure retries of one call), whichever is more. Retries of 429s are not counted.
+   */
+  retryBudget?: false | { ratio?: number; minimum?: number };
+  /**
+   * After `failures` failed attempts in a row, calls to the origin reject at once, but for one trial per
+   * `cooldown` (default 10 s). Default 5 failures, or more if one call alone could reach that.
+   */
+  breaker?: false | { failures?: number; cooldown?: number | string };
+  /**
+   * Gives an `Idempotency-Key` to requests that are not idempotent and have none, so that they are retried
+   * too: `true` for a random UUID, or a function that makes the key. Only for servers that honour it.
+   */
+  idempotencyKey?: boolean | (() => string);
+  /**
+   * Whether retries carry `Retry-Attempt: n`. The default, `'auto'`, leaves it off a browser's cross-origin
+   * requests, where it needs a preflight that the server may refuse.
+   */
+  markRetries?: boolean | 'auto';
+  /** Called before the wait for each retry. If it throws, the call rejects with that error. */
+  onRetry?: (event: RetryEvent) => void;
+}
+
+/** The options with defaults filled in and durations in milliseconds. */
+export interface Settings {
+  fetch: typeof fetch | undefined;
+  retries: { failure: number; rateLimit: number };
+  backoff: { base: number; max: number };
+  maxRetryAfter: number;
+  pace: boolean;
+  maxWait: number;
+  retryBudget: false | { ratio: number; minimum: number };
+  breaker: false | { failures: number; cooldown: number };
+  idempotencyKey: (() => string) | undefined;
+  markRetries: boolean | 'auto';
+  onRetry: ((event: RetryEvent) => void) | undefined;
+}
+
+// Keeps the sum of a server's wait and a back-off far below the 24.8 days at which timers overflow.
+const LONGEST_DURATION_MS = 86_400_000;
+const DURATION = "milliseconds or text such as '500ms' or '2m', from 0 to one day";
+
+const duration = v.pipe(
+  v.union([v.number(), v.pipe(v.string(), v.regex(/[a-z]$/i, DURATION))], DURATION),
+  v.rawTransform(({ dataset: { value }, addIssue }): number => {
+    const length = typeof value === 'number' ? value : ms(value as ms.StringValue);
+    if (!(length >= 0 && length <= LONGEST_DURATION_MS)) addIssue({ message: DURATION });
+    return length;
+  }),
+);
+
+function numberThat(holds: (value: number) => boolean, expected: string): v.GenericSchema<number> {
+  return v.custom<number>((value) => typeof value === 'number' && holds(value), expected);
+}
+
+function wholeFrom(least: number): v.GenericSchema<number> {
+  return numberThat((value) => Number.isInteger(value) && value >= least, `a whole number from ${least} up`);
+}
+
+function fields<Entries extends v.ObjectEntries>(
+  entries: Entries,
+  otherForm = '',
+): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
+  const names = Object.keys(entries).join(', ');
+  return v.strictObject(entries, (issue) =>
+    issue.expected === 'never' ? names : `${otherForm}an object with any of ${names}`,
+  );
+}
+
+// Unlike a union, this reports the field at fault and not just that no alternative matched.
+function offOr<Entries extends v.ObjectEntries>(
+  entries: Entries,
+): v.GenericSchema<unknown, false | v.InferOutput<v.StrictObjectSchema<Entries, undefined>>> {
+  const on = fields(entries, 'false or ');
+  return v.lazy((value) => (value === false ? v.literal(false) : on));
+}
+
+const schema = fields({
+  fetch: v.optional(v.function('a function')),
+  retries: v.optional(
+    v.lazy((value) =>
+      typeof value === 'object' && value !== null
+        ? fields({ failure: v.optional(wholeFrom(0), 3), rateLimit: v.optional(wholeFrom(0), 20) })
+        : v.pipe(
+            wholeFrom(0),
+            v.transform((count) => ({ failure: count, rateLimit: count })),
+          ),
+    ),
+    {},
+  ),
+  backoff: v.optional(fields({ base: v.optional(duration, 500), max: v.optional(duration, '30s') }), {}),
+  maxRetryAfter: v.optional(duration, '2m'),
+  pace: v.optional(v.boolean('true or false'), true),
+  maxWait: v.optional(duration, '10m'),
+  retryBudget: v.optional(
+    offOr({
+      ratio: v.optional(
+        numberThat((value) => value >= 0 && value <= 1, 'a number from 0 to 1'),
+        0.1,
+      ),
+      minimum: v.optional(wholeFrom(0)),
+    }),
+    {},
+  ),
+  breaker: v.optional(
+    offOr({ failures: v.optional(wholeFrom(1)), cooldown: v.optional(duration, '10s') }),
+    {},
+  ),
+  idempotencyKey: v.optional(v.union([v.boolean(), v.function()], 'true, false or a function'), false),
+  markRetries: v.optional(v.union([v.boolean(), v.literal('auto')], "true, false or 'auto'"), 'auto'),
+  onRetry: v.optional(v.function('a function')),
+});
+
+function describe(issue: v.BaseIssue<unknown>): string {
+  const path = v.getDotPath(issue);
+  if (issue.expected === 'never') return `${path} is not an option. Use one of ${issue.message}`;
+  return `${path ?? 'the options'} must be ${issue.message}, not ${issue.received}`;
+}
+
+/** Checks the options and fills in the defaults. Throws a `ClientError` that names the field at fault. */
+export function readOptions(options: unknown): Settings {
+  const result = v.safeParse(schema, options);
+  if (!result.success) {
+    throw new ClientError('HEADGATE_INVALID_OPTION', `createFetch: ${describe(result.issues[0])}.`);
+  }
+  const { fetch, retries, retryBudget, breaker, idempotencyKey, onRetry, ...rest } = result.output;
+  const makeKey = idempotencyKey === true ? (): string => crypto.randomUUID() : idempotencyKey || undefined;
+  return {
+    ...rest,
+    fetch: fetch as Settings['fetch'],
+    retries,
+    // By default neither guard keeps a lone call from using the retries that it was promised.
+    retryBudget: retryBudget && { ...retryBudget, minimum: retryBudget.minimum ?? retries.failure },
+    breaker: breaker && { ...breaker, failures: breaker.failures ?? Math.max(5, retries.failure + 2) },
+    idempotencyKey: makeKey as Settings['idempotencyKey'],
+    onRetry,
+  };
+}
