@@ -289,6 +289,9 @@ importers:
       ratelimit-header-parser:
         specifier: ^0.2.1
         version: 0.2.1
+      rolldown:
+        specifier: ^1.6.0
+        version: 1.6.0
       structured-headers:
         specifier: ^2.1.0
         version: 2.1.0
