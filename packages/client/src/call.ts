@@ -78,6 +78,7 @@ export class Call {
     const headers = Object.fromEntries(this.headers);
     if (attempt > 0 && this.marksRetries) headers['retry-attempt'] = String(attempt);
     const input = this.bodySource?.clone() ?? this.input;
+    // Called on nothing: a browser's fetch throws if it is called as a method of another object.
     return () => (this.settings.fetch ?? fetch)(input, { ...this.init, headers });
   }
 

@@ -27,16 +27,17 @@ const MAX_ORIGINS = 1000;
  *
  * @throws {ClientError} `HEADGATE_INVALID_OPTION`, for an unknown option or a bad value.
  */
-export function createFetch<Fetch extends FetchLike = typeof fetch>(
-  options: ClientOptions<Fetch> = {},
-): Fetch {
+export function createFetch(options?: ClientOptions): typeof fetch;
+/** The same for a `fetch` with types of its own, such as undici's or node-fetch. */
+export function createFetch<Fetch extends FetchLike>(options: ClientOptions<Fetch>): Fetch;
+export function createFetch(options: ClientOptions<FetchLike> = {}): FetchLike {
   const settings = readOptions(options);
   const origins = new LRUCache<string, Origin>({
     max: MAX_ORIGINS,
     memoMethod: (name) => new Origin(name, settings),
   });
 
-  async function pacedFetch(input: Input, init?: RequestInit): Promise<Response> {
+  return async (input: Input, init?: RequestInit): Promise<Response> => {
     const url = httpUrlOf(input, settings.fetch !== undefined);
     // data: and blob: have no limits, and fetch has its own words for a bad URL.
     if (!url) return (settings.fetch ?? fetch)(input, init);
@@ -48,8 +49,7 @@ export function createFetch<Fetch extends FetchLike = typeof fetch>(
     } finally {
       call.close();
     }
-  }
-  return pacedFetch as FetchLike as Fetch;
+  };
 }
 
 async function sendWithRetries(call: Call, origin: Origin, settings: Settings): Promise<Outcome> {
