@@ -1,0 +1,110 @@
+import type { EventLoop } from './event-loop.js';
+import { LongTurns } from './long-turns.js';
+import { CRITICAL } from './priority.js';
+import { Turns } from './turns.js';
+
+const COST_MEMORY_MS = 5_000;
+const REVIEW_MS = 500;
+const WASTE = 0.03;
+/** A priority may overdraw this many turns in a row, so that a few slow requests do not shut it out. */
+const CREDIT_TURNS = 5;
+/** A turn's budget fits this many requests, so that more arrive meanwhile and the loop does not run dry. */
+const REQUESTS_PER_TURN = 4;
+/** Turns are kept well below the allowed delay, since Node accepts one new connection per turn. */
+const MIN_BUDGET_SHARE = 0.1;
+
+/** One spell of overload. */
+interface Spell {
+  /** The work allowed in a turn. */
+  budgetMs: number;
+  /** Work beyond the budgets of earlier turns, which the lowest priorities pay back. */
+  debtMs: number;
+  reviewedAt: number;
+  refused: number;
+  idleMs: number;
+}
+
+/**
+ * Sheds CPU overload. Once that is certain, each turn of the event loop gets a budget of work. Higher
+ * priorities may overdraw it, and the debt comes out of the next turns' budgets.
+ */
+export class LoopGuard {
+  readonly turns: Turns;
+  private readonly longTurns: LongTurns;
+  private spell: Spell | undefined;
+  private admittedInTurn = 0;
+  private recentBusyMs = 0;
+  private recentAdmitted = 0;
+
+  constructor(
+    loop: EventLoop,
+    private readonly maxDelayMs: number,
+  ) {
+    this.turns = new Turns(loop, (busyMs, idleMs, now) => this.endTurn(busyMs, idleMs, now));
+    this.longTurns = new LongTurns(maxDelayMs);
+  }
+
+  /** Whether the loop has time for a request of this rank. */
+  allows(rank: number, now: number): boolean {
+    this.turns.watch(now);
+    if (rank === CRITICAL || !(this.spell || this.longTurns.running)) return true;
+
+    const busyMs = this.turns.busyMs(now);
+    if (!this.spell) {
+      if (!this.longTurns.isOverload(busyMs, this.admittedInTurn, this.costMs, now)) return true;
+      this.longTurns.clear();
+      this.spell = { budgetMs: this.leastBudgetMs, debtMs: 0, reviewedAt: now, refused: 0, idleMs: 0 };
+    }
+    // A handler that first awaits something has not done its work yet, so that work is estimated.
+    const overMs = Math.max(busyMs, this.admittedInTurn * this.costMs) - this.spell.budgetMs;
+    const overdraftMs = rank * this.overdraftMs;
+    if (overMs < overdraftMs && overMs + this.spell.debtMs < CREDIT_TURNS * overdraftMs) return true;
+    this.spell.refused++;
+    return false;
+  }
+
+  /** Records that a request was let in. */
+  admitted(): void {
+    this.admittedInTurn++;
+  }
+
+  private get costMs(): number {
+    return this.recentBusyMs / Math.max(1, this.recentAdmitted);
+  }
+
+  /** How much further in one turn each priority may go than the one below it. */
+  private get overdraftMs(): number {
+    return Math.max(this.maxDelayMs, 2 * this.leastBudgetMs);
+  }
+
+  private get leastBudgetMs(): number {
+    return Math.max(MIN_BUDGET_SHARE * this.maxDelayMs, REQUESTS_PER_TURN * this.costMs);
+  }
+
+  private endTurn(busyMs: number, idleMs: number, now: number): void {
+    const kept = COST_MEMORY_MS / (COST_MEMORY_MS + busyMs + idleMs);
+    this.recentBusyMs = this.recentBusyMs * kept + busyMs;
+    this.recentAdmitted = this.recentAdmitted * kept + this.admittedInTurn;
+    if (this.spell) this.settle(this.spell, busyMs, idleMs, now);
+    else this.longTurns.add(busyMs, this.admittedInTurn, now);
+    this.admittedInTurn = 0;
+  }
+
+  private settle(spell: Spell, busyMs: number, idleMs: number, now: number): void {
+    const debtMs = spell.debtMs + busyMs - idleMs - spell.budgetMs;
+    spell.debtMs = Math.max(0, Math.min(debtMs, CRITICAL * CREDIT_TURNS * this.overdraftMs));
+    spell.idleMs += idleMs;
+    if (now - spell.reviewedAt >= Math.max(REVIEW_MS, 5 * this.leastBudgetMs)) this.review(spell, now);
+  }
+
+  private review(spell: Spell, now: number): void {
+    // The overload is over once the refused requests would have fitted into the idle time.
+    if (spell.refused * this.costMs < spell.idleMs) this.spell = undefined;
+    // Refusing while the loop idles wastes capacity: uneven work needs longer turns to average out.
+    const factor = spell.idleMs > WASTE * (now - spell.reviewedAt) ? 2 : 0.8;
+    spell.budgetMs = Math.max(this.leastBudgetMs, Math.min(spell.budgetMs * factor, this.maxDelayMs));
+    spell.reviewedAt = now;
+    spell.refused = 0;
+    spell.idleMs = 0;
+  }
+}
