@@ -1,7 +1,9 @@
 import { createFetch } from 'headgate/client';
+import { rateLimit } from 'headgate/express';
 import { describe, expect, test } from 'vitest';
-import { LIMITERS, serveLimited } from './limiters.js';
+import { behind, clock, LIMITERS, serveLimited } from './limiters.js';
 import { manualTime } from './manual-time.js';
+import { serve } from './serve.js';
 
 const many = (length, make) => Array.from({ length }, make);
 
@@ -52,20 +54,38 @@ describe.each(Object.keys(LIMITERS))('%s', (name) => {
   }, 120_000);
 });
 
-test('50 clients all finish when the limit has room for few of them', async () => {
-  const time = manualTime();
-  const server = await serveLimited('express-rate-limit, draft-8', 2, 1000);
-  const { results } = await time.run(
-    many(50, () => {
-      const fetch = createFetch({ fetch: time.fetch });
-      return Promise.all(many(4, async () => (await fetch(server.url)).status));
-    }),
-  );
-  expect(results.flat()).toEqual(many(200, () => 200));
-  expect(server.requests).toBeLessThan(1000);
-});
+test.each(['express-rate-limit, draft-8', 'Headgate, draft-6'])(
+  '50 clients all finish on 2 a second: %s',
+  async (name) => {
+    const time = manualTime();
+    const server = await serveLimited(name, 2, 1000);
+    const { results } = await time.run(
+      many(50, () => {
+        const fetch = createFetch({ fetch: time.fetch });
+        return Promise.all(many(4, async () => (await fetch(server.url)).status));
+      }),
+    );
+    expect(results.flat()).toEqual(many(200, () => 200));
+    expect(server.requests).toBeLessThan(1000);
+  },
+);
 
-test.for(Object.keys(LIMITERS))('%s paces the real fetch on the real clock', async (name) => {
+test.each(['sliding-window', 'sliding-log', 'sliding-counter', 'fixed-window', 'token-bucket'])(
+  "a lone client needs no retry against Headgate's %s in a stack",
+  async (algorithm) => {
+    const time = manualTime();
+    const policies = [
+      { name: 'burst', algorithm, limit: 10, window: '2s' },
+      { name: 'steady', limit: 40, window: '30s' },
+    ];
+    const url = await serve(behind(rateLimit(policies, { clock })));
+    const fetch = createFetch({ fetch: time.fetch, retries: 0 });
+    const { results } = await time.run(many(100, () => fetch(url)));
+    expect(results.map((it) => it.status)).toEqual(many(100, () => 200));
+  },
+);
+
+test.each(Object.keys(LIMITERS))('%s paces the real fetch on the real clock', async (name) => {
   const server = await serveLimited(name, 3, 1000);
   const fetch = createFetch();
   const bodies = await Promise.all(many(5, async () => (await fetch(server.url)).text()));

@@ -2,6 +2,7 @@ import fastifyRateLimit from '@fastify/rate-limit';
 import express from 'express';
 import { rateLimit as expressRateLimit } from 'express-rate-limit';
 import Fastify from 'fastify';
+import { rateLimit } from 'headgate/express';
 import { serve } from './serve.js';
 
 /** An Express app that answers 'ok' behind the middleware. */
@@ -17,6 +18,12 @@ const onFastify = (enableDraftSpec) => async (max, timeWindow) => {
   return app.routing;
 };
 
+/** Follows a fake clock as well as the real one. */
+export const clock = { now: () => Date.now() };
+
+const onHeadgate = (headers) => (limit, window) =>
+  behind(rateLimit({ name: 'api', limit, window }, { headers, clock }));
+
 /** Each limiter in each of its dialects, as a function from a limit and a window to a request listener. */
 export const LIMITERS = {
   'express-rate-limit, X-RateLimit': onExpress(false),
@@ -25,6 +32,9 @@ export const LIMITERS = {
   'express-rate-limit, draft-8': onExpress('draft-8'),
   '@fastify/rate-limit, X-RateLimit': onFastify(false),
   '@fastify/rate-limit, draft': onFastify(true),
+  'Headgate, draft-6': onHeadgate('draft-6'),
+  'Headgate, draft-10': onHeadgate('draft-10'),
+  'Headgate, x-ratelimit': onHeadgate('x-ratelimit'),
 };
 
 /** Serves one of the limiters, and counts the requests that reach it. */

@@ -1,5 +1,6 @@
 /** The stable code of a {@link ClientError}. */
-export type ClientErrorCode = 'HEADGATE_INVALID_OPTION' | 'HEADGATE_CIRCUIT_OPEN' | 'HEADGATE_WAIT_EXCEEDED';
+export type ClientErrorCode =
+  'HEADGATE_UNKNOWN_FIELD' | 'HEADGATE_INVALID_OPTION' | 'HEADGATE_CIRCUIT_OPEN' | 'HEADGATE_WAIT_EXCEEDED';
 
 /** An error of the client's own. Errors of the wrapped `fetch`, and abort reasons, pass through unchanged. */
 export class ClientError extends Error {

@@ -25,7 +25,7 @@ const MAX_ORIGINS = 1000;
  *   signal: AbortSignal.timeout(30_000),
  * });
  *
- * @throws {ClientError} `HEADGATE_INVALID_OPTION`, for an unknown option or a bad value.
+ * @throws {ClientError} For an unknown option or a bad value.
  */
 export function createFetch(options?: ClientOptions): typeof fetch;
 /** The same for a `fetch` with types of its own, such as undici's or node-fetch. */

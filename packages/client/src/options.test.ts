@@ -20,8 +20,9 @@ test.each([
   [{ maxWait: '30d' }, 'from 0 to one day, not "30d"'],
   [{ markRetries: 'yes' }, "markRetries must be true, false or 'auto'"],
 ])('%o is refused', (options, message) => {
+  const code = message.includes('not an option') ? 'HEADGATE_UNKNOWN_FIELD' : 'HEADGATE_INVALID_OPTION';
   expect(() => createFetch(options)).toThrow(
-    expect.objectContaining({ code: 'HEADGATE_INVALID_OPTION', message: expect.stringContaining(message) }),
+    expect.objectContaining({ code, message: expect.stringContaining(message) }),
   );
 });
 

@@ -150,18 +150,17 @@ const schema = fields({
   onRetry: v.optional(v.function('a function')),
 });
 
-function describe(issue: v.BaseIssue<unknown>): string {
-  const path = v.getDotPath(issue);
-  if (issue.expected === 'never') return `${path} is not an option. Use one of ${issue.message}`;
-  return `${path ?? 'the options'} must be ${issue.message}, not ${issue.received}`;
+function errorFor(issue: v.BaseIssue<unknown>): ClientError {
+  const field = `createFetch: ${v.getDotPath(issue) ?? 'the options'}`;
+  return issue.expected === 'never'
+    ? new ClientError('HEADGATE_UNKNOWN_FIELD', `${field} is not an option. Use one of ${issue.message}.`)
+    : new ClientError('HEADGATE_INVALID_OPTION', `${field} must be ${issue.message}, not ${issue.received}.`);
 }
 
 /** Checks the options and fills in the defaults. Throws a `ClientError` that names the field at fault. */
 export function readOptions(options: unknown): Settings {
   const result = v.safeParse(schema, options);
-  if (!result.success) {
-    throw new ClientError('HEADGATE_INVALID_OPTION', `createFetch: ${describe(result.issues[0])}.`);
-  }
+  if (!result.success) throw errorFor(result.issues[0]);
   const { fetch, retries, retryBudget, breaker, idempotencyKey, onRetry, ...rest } = result.output;
   const makeKey = idempotencyKey === true ? (): string => crypto.randomUUID() : idempotencyKey || undefined;
   return {
