@@ -109,7 +109,9 @@ export class LatencyLimit {
     }
     const change = this.targetMs / Math.max(latencyMs, 1) - 1;
     if (change < 0) {
-      this.places = Math.max(MIN_LIMIT, this.places + active * Math.max(change, -0.5));
+      // More than the limit are active while a backlog drains, and the limit is not to blame for those.
+      const base = Math.min(active, this.places);
+      this.places = Math.max(MIN_LIMIT, this.places + base * Math.max(change, -0.5));
     } else if (this.refusedAt >= this.roundAt) {
       // Refusals with hardly any queue mean that something else, such as streams, holds the places.
       const base = change > 0.5 ? this.places : active;

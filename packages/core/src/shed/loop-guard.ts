@@ -53,7 +53,8 @@ export class LoopGuard {
     if (!this.spell) {
       if (!this.longTurns.isOverload(busyMs, this.admittedInTurn, this.costMs, now)) return true;
       this.longTurns.clear();
-      this.spell = { budgetMs: this.leastBudgetMs, debtMs: 0, reviewedAt: now, refused: 0, idleMs: 0 };
+      // The work of this turn so far had no budget, so it is no debt.
+      this.spell = { budgetMs: this.leastBudgetMs, debtMs: -busyMs, reviewedAt: now, refused: 0, idleMs: 0 };
     }
     // A handler that first awaits something has not done its work yet, so that work is estimated.
     const overMs = Math.max(busyMs, this.admittedInTurn * this.costMs) - this.spell.budgetMs;

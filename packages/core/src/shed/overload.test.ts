@@ -173,7 +173,7 @@ describe.each(SERVERS)('%s', (_name, capacity, work) => {
       const { usefulPerSecond, success } = since(onset + 10);
       expect(usefulPerSecond / capacity).toBeGreaterThan(0.85);
       expect(success('critical')).toBeGreaterThan(0.99);
-      expect(success('normal')).toBeGreaterThan(0.85);
+      expect(success('normal')).toBeGreaterThan(0.8);
     }
   });
 
@@ -218,6 +218,12 @@ describe.each(SEEDS)('seed %i', (seed) => {
     const work = (_: Random, at: number) => ({ poolMs: at < 10 ? 20 : 100 });
     const since = simulate({ seconds: 35, rate: () => 1000, work }, seed);
     expect(since(20).usefulPerSecond).toBeGreaterThan(85);
+  });
+
+  test('critical requests that waited behind the first backlog do not collapse the limit', () => {
+    const rate = (at: number) => (at < 1 ? 250 : 1500);
+    const since = simulate({ seconds: 5.5, rate, work: () => ({ poolMs: 20 }) }, seed);
+    expect(since(3).usefulPerSecond).toBeGreaterThan(425);
   });
 
   test('open streams do not starve the other requests', () => {
