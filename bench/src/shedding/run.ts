@@ -1,0 +1,107 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { DEADLINE_MS, Load, type Outcome } from './load.js';
+import type { Protection } from './server.js';
+import { WORKLOADS, type Workload } from './workloads.js';
+
+const PROTECTIONS: Protection[] = ['No shedding', 'Headgate', '@fastify/under-pressure'];
+const CONNECTIONS = 2_000;
+const CALLERS = 20;
+const CAPACITY_MS = 1_000;
+const HALF_MS = 1_000;
+const ONSET_MS = 2_000;
+const OVERLOAD_MS = 2_500;
+
+/** Offers half of a server's capacity and then three times it, to each kind of server and protection. */
+export async function sheddingTable(): Promise<{ title: string; columns: string[]; rows: string[][] }> {
+  const rows: string[][] = [];
+  for (const workload of Object.keys(WORKLOADS) as Workload[]) {
+    const capacity = await withServer(workload, 'No shedding', async (load) => {
+      await load.capacity(CALLERS, CAPACITY_MS / 4);
+      return load.capacity(CALLERS, CAPACITY_MS);
+    });
+    for (const protection of PROTECTIONS) {
+      const cells = await withServer(workload, protection, (load) => measure(load, capacity));
+      rows.push([`${workload}, ${Math.round(capacity)}/s`, protection, ...cells]);
+    }
+  }
+  return {
+    title:
+      `Load shedding on Fastify (useful: a 200 within ${DEADLINE_MS / 1_000} s; ` +
+      `the onset is the first ${ONSET_MS / 1_000} s at 3×, and the other 3× columns follow it)`,
+    columns: [
+      'Server and capacity',
+      'Protection',
+      'Shed at ½×',
+      'Critical served in onset',
+      'Useful at 3×, of capacity',
+      'Critical served at 3×',
+      'Normal served at 3×',
+      'p99 of useful',
+    ],
+    rows,
+  };
+}
+
+async function withServer<Result>(
+  workload: Workload,
+  protection: Protection,
+  use: (load: Load) => Promise<Result>,
+): Promise<Result> {
+  const server = fork(join(__dirname, 'server.js'), [workload, protection]);
+  const exited = once(server, 'exit');
+  const [port] = await Promise.race([once(server, 'message'), exited.then(() => [])]);
+  if (!port) throw new Error(`The ${workload} server with ${protection} did not start.`);
+  const load = new Load(port);
+  try {
+    return await use(load);
+  } finally {
+    server.kill('SIGKILL');
+    await exited;
+    load.close();
+  }
+}
+
+async function measure(load: Load, capacity: number): Promise<string[]> {
+  await load.open(CONNECTIONS);
+  const half = await load.offer(capacity / 2, HALF_MS);
+  const overload = await load.offer(capacity * 3, ONSET_MS + OVERLOAD_MS);
+  const onset = overload.filter(({ dueMs }) => dueMs < ONSET_MS);
+  const steady = overload.slice(onset.length);
+  const latencies = steady
+    .filter(isUseful)
+    .map(({ latencyMs = 0 }) => latencyMs)
+    .sort((a, b) => a - b);
+  const p99 = latencies[Math.floor(latencies.length * 0.99)];
+  return [
+    percent(half.filter(({ status }) => status === 503).length / half.length),
+    served(onset, 'critical'),
+    percent(latencies.length / ((capacity * OVERLOAD_MS) / 1_000)),
+    served(steady, 'critical'),
+    served(steady, 'normal'),
+    p99 === undefined ? 'none' : `${Math.round(p99)} ms`,
+  ];
+}
+
+function isUseful({ status, latencyMs = Infinity }: Outcome): boolean {
+  return status === 200 && latencyMs <= DEADLINE_MS;
+}
+
+function served(outcomes: Outcome[], priority: Outcome['priority']): string {
+  const sent = outcomes.filter((outcome) => outcome.priority === priority);
+  return percent(sent.filter(isUseful).length / sent.length);
+}
+
+function percent(share: number): string {
+  return `${(share * 100).toFixed(1)}%`;
+}
+
+if (require.main === module) {
+  void sheddingTable().then(({ title, columns, rows }) => {
+    console.log(title);
+    console.table(
+      rows.map((row) => Object.fromEntries(columns.map((column, index) => [column, row[index]]))),
+    );
+  });
+}
