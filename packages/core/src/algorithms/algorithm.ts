@@ -1,0 +1,73 @@
+import type { Calendar } from '../time/calendar.js';
+
+/** The wait that is given where none can be worked out: for a permit, overload or the store. */
+export const UNKNOWN_WAIT_MS = 1000;
+
+/** What is kept for one key. Each algorithm says what `time`, `used`, `extra` and `rest` mean to it. */
+export class State {
+  time = 0;
+  used = 0;
+  extra = 0;
+  rest: number[] | undefined = undefined;
+  /** Tells this life of the key from earlier ones, so that a refund does nothing after a reset. */
+  generation = 0;
+  lockedUntil = 0;
+
+  /** Forgets all usage. A lock stays. */
+  clear(): void {
+    this.time = 0;
+    this.used = 0;
+    this.extra = 0;
+    this.rest = undefined;
+  }
+}
+
+/** The numbers that an algorithm runs with. All are whole. */
+export interface Rule {
+  readonly algorithm: Algorithm;
+  readonly limit: number;
+  /** The most that fits at once: the burst of a bucket, else the limit. */
+  readonly capacity: number;
+  readonly windowMs: number;
+  /** Replaces the window's boundaries, for a quota. */
+  readonly calendar: Calendar | undefined;
+  /** How long after their charge units may be spent: a lease's life, or a leaky bucket's longest wait. */
+  readonly aheadMs: number;
+}
+
+/** What binds a refund to the charge that was made. */
+export interface Receipt {
+  readonly generation: number;
+  /** The state's `time`, `used` and `extra` just after the charge. */
+  readonly time: number;
+  readonly used: number;
+  readonly extra: number;
+}
+
+/** Names the code that a store runs. */
+export type AlgorithmId =
+  | 'sliding-window'
+  | 'sliding-log'
+  | 'sliding-counter'
+  | 'fixed-window'
+  | 'token-bucket'
+  | 'leaky-bucket'
+  | 'concurrency'
+  | 'tally';
+
+/** One way of counting. Time is an argument, in whole milliseconds, and `advance` is always called first. */
+export interface Algorithm {
+  readonly id: AlgorithmId;
+  /** Forgets what the passing of time has released. `adopt` lets the rule replace one that the state keeps. */
+  advance(state: State, rule: Rule, now: number, adopt: boolean): void;
+  /** Units that fit now. Negative after an overrun or a lowered limit. */
+  room(state: State, rule: Rule, now: number): number;
+  /** The least wait after which `units` fit: 0 if they do now. */
+  waitMs(state: State, rule: Rule, now: number, units: number): number;
+  /** Counts `units`, whether or not they fit. */
+  charge(state: State, rule: Rule, now: number, units: number): void;
+  /** Takes back as much of `units` as the charge on `receipt` still occupies. */
+  giveBack(state: State, rule: Rule, now: number, units: number, receipt: Receipt): void;
+  /** When the state will be as good as absent. 0 if it is already. */
+  idleAt(state: State, rule: Rule): number;
+}

@@ -1,0 +1,52 @@
+import type { Algorithm, Receipt, Rule, State } from './algorithm.js';
+import { CEILING, quotient } from './exact.js';
+
+function endOf(rule: Rule, time: number): number {
+  return (Math.floor(time / rule.windowMs) + 1) * rule.windowMs;
+}
+
+function room(state: State, rule: Rule): number {
+  const overlapMs = endOf(rule, state.time) - state.time;
+  return rule.capacity - state.used - quotient(state.extra, overlapMs, rule.windowMs - 1, rule.windowMs);
+}
+
+/** `used` in the window that holds `time`, plus `extra` from the one before, weighed by its overlap. */
+export const slidingCounter: Algorithm = {
+  id: 'sliding-counter',
+
+  advance(state: State, rule: Rule, now: number): void {
+    if (now <= state.time) return;
+    const passedMs = endOf(rule, now) - endOf(rule, state.time);
+    if (passedMs > 0) {
+      state.extra = passedMs === rule.windowMs ? state.used : 0;
+      state.used = 0;
+    }
+    state.time = now;
+  },
+
+  room,
+
+  waitMs(state: State, rule: Rule, now: number, units: number): number {
+    if (units <= room(state, rule) || units > rule.capacity) return 0;
+    const end = endOf(rule, state.time);
+    const spare = rule.capacity - units;
+    // Wait for the previous window to weigh little enough or, if this one alone is too full, for this one.
+    if (state.used <= spare) return end - quotient(spare - state.used, rule.windowMs, 0, state.extra) - now;
+    return end + rule.windowMs - quotient(spare, rule.windowMs, 0, state.used) - now;
+  },
+
+  charge(state: State, _rule: Rule, _now: number, units: number): void {
+    state.used = Math.min(state.used + units, CEILING);
+  },
+
+  giveBack(state: State, rule: Rule, _now: number, units: number, receipt: Receipt): void {
+    if (receipt.time <= state.time - rule.windowMs) return;
+    if (endOf(rule, receipt.time) === endOf(rule, state.time)) state.used = Math.max(0, state.used - units);
+    else state.extra = Math.max(0, state.extra - units);
+  },
+
+  idleAt(state: State, rule: Rule): number {
+    if (state.used > 0) return endOf(rule, state.time) + rule.windowMs;
+    return state.extra > 0 ? endOf(rule, state.time) : 0;
+  },
+};

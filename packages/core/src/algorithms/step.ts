@@ -1,0 +1,121 @@
+import type { Receipt, Rule, State } from './algorithm.js';
+
+/** All that a store does to a key. The order matters: see `vetoes` and `isWeighed`. */
+export const Op = {
+  /** Charges `cost` if the whole stack is admitted. */
+  Take: 0,
+  /** Charges `cost` if it fits here, whatever the rest of the stack says. */
+  Attempt: 1,
+  /** Refuses even if `cost` fits, because others are waiting for this key. */
+  Yield: 2,
+  /** Takes as much of `cost` as fits, if that is at least `need`. */
+  Lease: 3,
+  /** `Take` and `Attempt`, without the right to refuse the stack. */
+  ShadowTake: 4,
+  ShadowAttempt: 5,
+  /** Only reports. */
+  Peek: 6,
+  /** Charges `cost` even if it does not fit. */
+  Add: 7,
+  /** Takes back `cost` of the charge on `receipt`. */
+  Give: 8,
+  /** `Give`, then `Add`: moves a charge to the present. */
+  Renew: 9,
+  /** Refuses everything for the next `cost` milliseconds. 0 unlocks. */
+  Lock: 10,
+  /** Forgets all usage, and voids all receipts. */
+  Reset: 11,
+} as const;
+export type Op = (typeof Op)[keyof typeof Op];
+
+/** One operation on one key, and what came of it. The receipt's fields describe the state afterwards. */
+export interface Step extends Receipt {
+  readonly rule: Rule;
+  readonly op: Op;
+  readonly cost: number;
+  /** The least that is of use to a lease. For other operations, what a refused caller will come back for. */
+  readonly need: number;
+  readonly receipt: Receipt | undefined;
+
+  /** 0 if it fits, `Infinity` if it never will. */
+  waitMs: number;
+  locked: boolean;
+  charged: number;
+  room: number;
+  resetMs: number;
+  generation: number;
+  time: number;
+  used: number;
+  extra: number;
+}
+
+/** Whether the step refuses its whole stack. */
+export function vetoes(step: Step): boolean {
+  return step.waitMs > 0 && step.op <= Op.Lease;
+}
+
+/** Whether the operation asks if its cost fits. */
+export function isWeighed(op: Op): boolean {
+  return op <= Op.Peek;
+}
+
+/** Whether the step charges, given the verdict on its stack. */
+export function charges(step: Step, admitted: boolean): boolean {
+  const { op } = step;
+  if (isWeighed(op)) {
+    return step.waitMs === 0 && op !== Op.Peek && (admitted || op === Op.Attempt || op === Op.ShadowAttempt);
+  }
+  return op === Op.Add || op === Op.Renew;
+}
+
+function waitFor(state: State, rule: Rule, now: number, units: number): number {
+  if (rule.capacity === 0 || units > rule.capacity) return Number.POSITIVE_INFINITY;
+  return rule.algorithm.waitMs(state, rule, now, units);
+}
+
+/** The first half of a step: brings the state up to `now`, and finds whether the cost fits. */
+export function weigh(state: State, step: Step, now: number): void {
+  const { rule, op } = step;
+  rule.algorithm.advance(state, rule, now, op < Op.Peek);
+  step.locked = state.lockedUntil > now;
+  if (!isWeighed(op)) return;
+  let waitMs = waitFor(state, rule, now, op === Op.Lease ? step.need : step.cost);
+  if (waitMs > 0 && step.need > step.cost) waitMs = waitFor(state, rule, now, step.need);
+  if (step.locked) waitMs = Math.max(waitMs, state.lockedUntil - now);
+  step.waitMs = op === Op.Yield ? Math.max(waitMs, 1) : waitMs;
+}
+
+/** The second half, once every step of the stack has been weighed: changes the state, and reports on it. */
+export function commit(state: State, step: Step, now: number, admitted: boolean): void {
+  const { rule, op } = step;
+  const { algorithm } = rule;
+  if (op >= Op.Give) amend(state, step, now);
+  if (step.cost > 0 && charges(step, admitted)) {
+    step.charged = op === Op.Lease ? Math.min(step.cost, algorithm.room(state, rule, now)) : step.cost;
+    if (step.charged > 0) algorithm.charge(state, rule, now, step.charged);
+  }
+  const room = algorithm.room(state, rule, now);
+  step.room = room;
+  step.resetMs = algorithm.waitMs(state, rule, now, Math.max(room, 0) + 1);
+  step.generation = state.generation;
+  step.time = state.time;
+  step.used = state.used;
+  step.extra = state.extra;
+}
+
+function amend(state: State, step: Step, now: number): void {
+  const { rule, op, receipt } = step;
+  if (op === Op.Lock) state.lockedUntil = step.cost > 0 ? now + step.cost : 0;
+  else if (op === Op.Reset) {
+    state.clear();
+    state.generation = (state.generation + 1) % 2 ** 32;
+    rule.algorithm.advance(state, rule, now, true);
+  } else if (receipt?.generation === state.generation) {
+    rule.algorithm.giveBack(state, rule, now, step.cost, receipt);
+  }
+}
+
+/** When the key can be forgotten. */
+export function expiresAt(state: State, rule: Rule): number {
+  return Math.max(rule.algorithm.idleAt(state, rule), state.lockedUntil);
+}

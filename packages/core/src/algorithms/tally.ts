@@ -1,0 +1,28 @@
+import type { Algorithm, Rule, State } from './algorithm.js';
+
+/**
+ * A count, `used`, that is forgotten all at once at `extra`: a window after its last charge. It refuses
+ * nothing. It remembers how far up a ban's ladder a key has climbed.
+ */
+export const tally: Algorithm = {
+  id: 'tally',
+
+  advance(state: State, _rule: Rule, now: number): void {
+    if (now >= state.extra) state.clear();
+  },
+
+  room: (state: State, rule: Rule): number => rule.capacity - state.used,
+
+  waitMs: (): number => 0,
+
+  charge(state: State, rule: Rule, now: number, units: number): void {
+    state.used += units;
+    state.extra = now + rule.windowMs;
+  },
+
+  giveBack(state: State, _rule: Rule, _now: number, units: number): void {
+    state.used = Math.max(0, state.used - units);
+  },
+
+  idleAt: (state: State): number => (state.used === 0 ? 0 : state.extra),
+};

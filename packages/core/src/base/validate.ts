@@ -1,0 +1,71 @@
+import * as v from 'valibot';
+import { type ErrorCode, fieldError, quote } from './errors.js';
+
+/** What other limiters call our fields. */
+const FOREIGN_NAMES: ReadonlyMap<string, string> = new Map([
+  ['max', 'limit'],
+  ['points', 'limit'],
+  ['windowms', 'window'],
+  ['timewindow', 'window'],
+  ['duration', 'window'],
+  ['keygenerator', 'identify'],
+  ['handler', 'onLimited'],
+  ['allowlist', 'allow'],
+  ['whitelist', 'allow'],
+  ['blacklist', 'block'],
+]);
+
+/** An object with these fields and no others. An unknown one is told what it could have been. */
+export function fields<const Entries extends v.ObjectEntries>(
+  entries: Entries,
+): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
+  const names = Object.keys(entries);
+  return v.strictObject(entries, (issue) => {
+    if (issue.expected === 'Object') return `an object with fields from: ${names.join(', ')}`;
+    if (issue.expected !== 'never') return 'a value';
+    const written = String(issue.input).toLowerCase();
+    const meant = names.find((name) => name.toLowerCase() === written || name === FOREIGN_NAMES.get(written));
+    return meant ? `Write ${meant}.` : `The fields are: ${names.join(', ')}.`;
+  });
+}
+
+/** A whole number in a range. */
+export function wholeNumber(min: number, max: number): v.GenericSchema<number> {
+  return v.message(
+    v.pipe(v.number(), v.integer(), v.minValue(min), v.maxValue(max)),
+    `a whole number from ${min} to ${max}`,
+  );
+}
+
+/** One of a fixed set of words. */
+export function oneOf<const Word extends string>(words: readonly Word[]): v.GenericSchema<Word> {
+  return v.picklist(words, `one of ${words.map((word) => `'${word}'`).join(', ')}`);
+}
+
+export const flag: v.GenericSchema<boolean> = v.boolean('true or false');
+export const callback: v.GenericSchema = v.function('a function');
+
+/** An object of the user's that is passed on untouched, recognised by its methods. */
+export function withMethods(methods: readonly string[], expected: string): v.GenericSchema {
+  return v.custom(
+    (value) =>
+      methods.every((name) => typeof (value as Record<string, unknown> | null)?.[name] === 'function'),
+    expected,
+  );
+}
+
+/** Throws a coded error for the first field of `input` that does not fit. Schemas' messages say what would. */
+export function validate(schema: v.GenericSchema, input: unknown, root: string, code: ErrorCode): void {
+  const { issues } = v.safeParse(schema, input, { abortPipeEarly: true });
+  if (issues === undefined) return;
+  // A misspelled field also leaves a required one missing. The misspelling is the cause.
+  const unknown = issues.find((issue) => issue.expected === 'never');
+  const issue = unknown ?? issues[0];
+  const steps = (issue.path ?? []).map(({ key }) =>
+    typeof key === 'number' ? `[${key}]` : `.${String(key)}`,
+  );
+  const path = `${root}${steps.join('')}`.replace(/^\./, '');
+  if (unknown) throw fieldError('HEADGATE_UNKNOWN_FIELD', path, `is not a known field. ${issue.message}`);
+  const found = issue.input === undefined ? 'is missing' : `is ${quote(issue.input)}`;
+  throw fieldError(code, path, `${found}. Give ${issue.message}.`);
+}

@@ -1,0 +1,43 @@
+import ms from 'ms';
+import * as v from 'valibot';
+
+/** Milliseconds, or text such as `'500ms'`, `'10s'`, `'15m'`, `'1 hour'` or `'31d'`. */
+export type Duration = number | string;
+
+export const DAY_MS = 86_400_000;
+export const MAX_DURATION_MS = 3653 * DAY_MS;
+
+/** Whole milliseconds, or `NaN` where `duration` is not one. */
+export function toMs(duration: Duration): number {
+  if (typeof duration === 'number') return duration;
+  const text = duration.trim();
+  // '60' may mean seconds and '1M' a month. The library would read them as 60 ms and a minute.
+  if (!/[a-z]$/i.test(text) || /[\d ]M$/.test(text)) return Number.NaN;
+  return Math.round(ms(text as ms.StringValue));
+}
+
+/** The shortest exact wording: `'15 minutes'`, `'90 seconds'`. */
+export function inWords(durationMs: number): string {
+  const units = { day: DAY_MS, hour: 3_600_000, minute: 60_000, second: 1000 };
+  const [unit, size] = Object.entries(units).find(([, size]) => durationMs % size === 0) ?? [
+    'millisecond',
+    1,
+  ];
+  return `${durationMs / size} ${unit}${durationMs === size ? '' : 's'}`;
+}
+
+/** Accepts a duration from 1 ms to `maxMs`. */
+export function durationUpTo(maxMs: number): v.GenericSchema<Duration> {
+  return v.message(
+    v.union([
+      v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(maxMs)),
+      v.pipe(
+        v.string(),
+        v.check((text) => toMs(text) >= 1 && toMs(text) <= maxMs),
+      ),
+    ]),
+    `whole milliseconds or a duration with its unit, such as '500ms', '15m' or '1 hour', from 1 ms to ${inWords(maxMs)}`,
+  );
+}
+
+export const duration: v.GenericSchema<Duration> = durationUpTo(MAX_DURATION_MS);
