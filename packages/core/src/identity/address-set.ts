@@ -1,0 +1,73 @@
+import ipaddr from 'ipaddr.js';
+import { fieldError, quote } from '../base/errors.js';
+import { type Address, parseAddress } from './address.js';
+
+type Value = Address['value'];
+type Range = [first: Value, last: Value];
+
+const LOOPBACK = ['127.0.0.0/8', '::1'];
+const NAMED: ReadonlyMap<string, readonly string[]> = new Map([
+  ['loopback', LOOPBACK],
+  [
+    'private',
+    [...LOOPBACK, '10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '169.254.0.0/16', 'fc00::/7', 'fe80::/10'],
+  ],
+]);
+
+function readRange(entry: string, path: string): Range {
+  const [, host = '', length] = /^([^/]*)(?:\/(\d{1,3}))?$/.exec(entry) ?? [];
+  const address = ipaddr.isValid(host) ? parseAddress(host) : undefined;
+  const hostBits = length === undefined ? 0 : (host.includes(':') ? 128 : 32) - Number(length);
+  if (address === undefined || hostBits < 0) {
+    const fix = "Give an address, a CIDR such as '10.0.0.0/8', 'loopback' or 'private'.";
+    throw fieldError('HEADGATE_INVALID_OPTION', path, `is ${quote(entry)}. ${fix}`);
+  }
+  if (address.version === 4 && hostBits > 32) {
+    const fix = `Write it as IPv4: '${address.text}/${Number(length) > 32 ? 24 : length}'.`;
+    throw fieldError('HEADGATE_INVALID_OPTION', path, `is ${quote(entry)}, which covers all of IPv4. ${fix}`);
+  }
+  const size = 1n << BigInt(hostBits);
+  const first = (BigInt(address.value) / size) * size;
+  const last = first + size - 1n;
+  return address.version === 4 ? [Number(first), Number(last)] : [first, last];
+}
+
+/** Sorted, with no overlaps. */
+function disjoint(ranges: Range[]): Range[] {
+  const merged: Range[] = [];
+  for (const range of ranges.sort(([a], [b]) => Number(a > b) - Number(a < b))) {
+    const last = merged.at(-1);
+    if (last === undefined || range[0] > last[1]) merged.push(range);
+    else if (range[1] > last[1]) last[1] = range[1];
+  }
+  return merged;
+}
+
+/** Addresses and CIDRs, searched in logarithmic time. */
+export class AddressSet {
+  readonly #ipv4: Range[];
+  readonly #ipv6: Range[];
+
+  /** `path` names the option, for errors. */
+  constructor(entries: readonly string[], path: string) {
+    const ranges = entries.flatMap((entry, index) =>
+      (NAMED.get(entry.trim()) ?? [entry.trim()]).map((text) => readRange(text, `${path}[${index}]`)),
+    );
+    this.#ipv4 = disjoint(ranges.filter(([first]) => typeof first === 'number'));
+    this.#ipv6 = disjoint(ranges.filter(([first]) => typeof first === 'bigint'));
+  }
+
+  has({ version, value }: Address): boolean {
+    const ranges = version === 4 ? this.#ipv4 : this.#ipv6;
+    let low = 0;
+    let high = ranges.length;
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      const range = ranges[middle] as Range;
+      if (value < range[0]) high = middle;
+      else if (value > range[1]) low = middle + 1;
+      else return true;
+    }
+    return false;
+  }
+}

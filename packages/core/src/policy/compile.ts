@@ -1,0 +1,223 @@
+import type { Algorithm, Rule } from '../algorithms/algorithm.js';
+import { concurrency } from '../algorithms/concurrency.js';
+import { MAX_UNITS, quotient } from '../algorithms/exact.js';
+import { fixedWindow } from '../algorithms/fixed-window.js';
+import { leakyBucket } from '../algorithms/leaky-bucket.js';
+import { slidingCounter } from '../algorithms/sliding-counter.js';
+import { slidingLog, slidingWindow } from '../algorithms/sliding-window.js';
+import { Op } from '../algorithms/step.js';
+import { tokenBucket } from '../algorithms/token-bucket.js';
+import { fieldError, quote } from '../base/errors.js';
+import { type Identity, textOf } from '../identity/identity.js';
+import { Calendar } from '../time/calendar.js';
+import { DAY_MS, MAX_DURATION_MS, toMs } from '../time/duration.js';
+import type { KeySpace, KeySpaces } from './key-space.js';
+import type { AlgorithmName, BanRule, CountMode, Limit, Policy, StoreErrorMode } from './policy.js';
+import { highest } from './schema.js';
+import { type Addressing, Subject } from './subject.js';
+import { When } from './when.js';
+
+/** A permit in a shared store lapses this long after it was last renewed. */
+export const PERMIT_LIFE_MS = 10_000;
+
+/** The code behind each name, and the letter for its layout of state, which is part of the stored format. */
+const ALGORITHMS: Record<AlgorithmName, [Algorithm, family: string]> = {
+  'sliding-window': [slidingWindow, 'w'],
+  'sliding-log': [slidingLog, 'w'],
+  'sliding-counter': [slidingCounter, 'c'],
+  'fixed-window': [fixedWindow, 'f'],
+  'token-bucket': [tokenBucket, 'b'],
+  gcra: [tokenBucket, 'b'],
+  'leaky-bucket': [leakyBucket, 'b'],
+  concurrency: [concurrency, 'p'],
+};
+
+const PERIOD_DAYS = { day: 1, week: 7, month: 30, year: 365 };
+const DEFAULT_QUEUE_SIZE = 100;
+const DEFAULT_TARPIT_SIZE = 100;
+const MAX_CACHED_ALLOWANCES = 1000;
+
+/** What a policy takes from its limiter. */
+export interface Setting extends Addressing {
+  readonly spaces: KeySpaces;
+  readonly shared: boolean;
+  readonly share: number;
+  readonly onStoreError: StoreErrorMode;
+}
+
+/** A policy's rule for one limit. */
+export interface Allowance extends Rule {
+  readonly policy: CompiledPolicy;
+  /** The policy's own allowance, where this one comes from an override. */
+  readonly original: Allowance | undefined;
+  /** The fleet's allowance, where this one is one instance's part of it in an outage. */
+  readonly whole: Allowance | undefined;
+  /** Whether it is bookkeeping beside the policy, which an outage neither divides, waives nor denies. */
+  readonly undivided: boolean;
+  /** What the allowance would be without the emergency brake, where that is on. */
+  readonly unbraked: Allowance | undefined;
+  /** When the override that made this allowance ends, on the limiter's clock. */
+  readonly overriddenUntil: number | undefined;
+}
+
+export interface CompiledBan {
+  readonly after: number;
+  readonly withinMs: number;
+  readonly ladderMs: readonly number[];
+  readonly forgetAfterMs: number;
+  readonly tarpit: { readonly delayMs: number; readonly maxHeld: number } | undefined;
+}
+
+function compileBan(ban: BanRule, windowMs: number): CompiledBan {
+  const tarpit = typeof ban.tarpit === 'object' ? ban.tarpit : { delay: ban.tarpit, maxHeld: undefined };
+  return {
+    after: ban.after,
+    withinMs: toMs(ban.within ?? windowMs),
+    ladderMs: [ban.for].flat().map(toMs),
+    forgetAfterMs: toMs(ban.forgetAfter ?? DAY_MS),
+    tarpit: tarpit.delay
+      ? { delayMs: toMs(tarpit.delay), maxHeld: tarpit.maxHeld ?? DEFAULT_TARPIT_SIZE }
+      : undefined,
+  };
+}
+
+/** A fraction of a limit, rounded down so that parts never add up to more, but never from something to nothing. */
+export function scale(limit: number, factor: number): number {
+  if (limit === 0 || factor === 0) return 0;
+  // 100 × 0.29 is 28.999… in floating point.
+  return Math.min(Math.max(1, Math.floor(Number((limit * factor).toPrecision(15)))), MAX_UNITS);
+}
+
+/** A valid policy, with all worked out that does not depend on the request. */
+export class CompiledPolicy {
+  readonly name: string;
+  readonly definition: Policy;
+  readonly algorithmName: AlgorithmName;
+  readonly kind: 'rate' | 'quota' | 'concurrency';
+  readonly windowMs: number;
+  readonly calendar: Calendar | undefined;
+  readonly subject: Subject;
+  readonly when: When | undefined;
+  readonly count: CountMode;
+  readonly op: Op;
+  readonly hidden: boolean;
+  /** The share of keys that it is enforced for. */
+  readonly enforced: number;
+  readonly onStoreError: StoreErrorMode;
+  readonly queue: { readonly maxWaitMs: number; readonly maxSize: number } | undefined;
+  readonly ban: CompiledBan | undefined;
+  readonly warnAt: number | undefined;
+  readonly leased: boolean;
+  /** Whether admitted requests wait for their turn to depart. */
+  readonly paced: boolean;
+  /** Whether the end of the request's work changes what it has been charged. */
+  readonly followsOutcome: boolean;
+  /** Whether it only counts and refuses, so that requests can skip all else. */
+  readonly plain: boolean;
+  /** The largest cost that can fit, where that is known. */
+  readonly largestCapacity: number | undefined;
+
+  readonly #counters: string;
+  readonly #setting: Setting;
+  readonly #fixed: Allowance | undefined;
+  readonly #allowances = new Map<number | string, Allowance>();
+
+  /** `counters` names the policy in the store. */
+  constructor(definition: Policy, name: string, counters: string, setting: Setting) {
+    const { calendar, queue, limit, burst } = definition;
+    const by = [definition.by ?? 'client'].flat();
+    this.name = name;
+    this.definition = definition;
+    this.#counters = counters;
+    this.#setting = setting;
+    this.algorithmName = definition.algorithm ?? (calendar ? 'fixed-window' : 'sliding-window');
+    this.kind = this.algorithmName === 'concurrency' ? 'concurrency' : calendar ? 'quota' : 'rate';
+    // In memory a permit cannot outlive its holder, so it need never lapse.
+    const permitLifeMs = setting.shared ? PERMIT_LIFE_MS : MAX_DURATION_MS;
+    this.windowMs = calendar ? PERIOD_DAYS[calendar] * DAY_MS : toMs(definition.window ?? permitLifeMs);
+    this.calendar = calendar && new Calendar(calendar, definition.timeZone ?? 'UTC');
+    const family = calendar ? 'q' : ALGORITHMS[this.algorithmName][1];
+    this.subject = new Subject(name, by, setting, (tag, kind) =>
+      setting.spaces.get(name, counters, family, tag, kind),
+    );
+    this.when = definition.when && new When(definition.when);
+    this.count = definition.count ?? 'admitted';
+    this.op = this.count === 'attempts' ? Op.Attempt : Op.Take;
+    this.hidden = definition.hidden ?? (this.subject.isGlobal || this.count === 'failures');
+    this.enforced = definition.shadow ? 0 : (definition.rollout ?? 1);
+    this.onStoreError = definition.onStoreError ?? setting.onStoreError;
+    this.queue = queue && { maxWaitMs: toMs(queue.maxWait), maxSize: queue.maxSize ?? DEFAULT_QUEUE_SIZE };
+    this.ban = definition.ban && compileBan(definition.ban, this.windowMs);
+    this.warnAt = definition.warnAt;
+    this.leased = setting.shared && definition.lease === true;
+    this.paced = this.algorithmName === 'leaky-bucket';
+    this.followsOutcome =
+      this.kind === 'concurrency' || this.count === 'failures' || this.count === 'successes';
+    this.plain = this.enforced === 1 && this.kind !== 'concurrency' && !(queue || this.ban || this.warnAt);
+    const largest = highest(burst ?? limit);
+    this.largestCapacity = largest && scale(largest, setting.share);
+    const isFixed = typeof limit === 'number' && typeof (burst ?? 0) === 'number';
+    this.#fixed = isFixed ? this.allowanceFor({}) : undefined;
+  }
+
+  /** What this identity is allowed, before overrides. */
+  allowanceFor(identity: Identity): Allowance {
+    return this.#fixed ?? this.#lookUp(identity);
+  }
+
+  /** The policy's rule with other numbers. All allowances are made here, so that they have one shape. */
+  allowance(limit: number, capacity: number, changes: Partial<Allowance> = {}): Allowance {
+    const { queue, windowMs } = this;
+    const longestLineMs = queue && this.paced && limit > 0 ? quotient(queue.maxSize, windowMs, 0, limit) : 0;
+    return {
+      algorithm: changes.algorithm ?? ALGORITHMS[this.algorithmName][0],
+      limit,
+      capacity: limit === 0 ? 0 : capacity,
+      windowMs: changes.windowMs ?? windowMs,
+      calendar: 'calendar' in changes ? changes.calendar : this.calendar,
+      aheadMs: changes.aheadMs ?? Math.min(queue?.maxWaitMs ?? 0, longestLineMs),
+      policy: this,
+      original: changes.original,
+      whole: changes.whole,
+      undivided: changes.undivided ?? false,
+      unbraked: changes.unbraked,
+      overriddenUntil: changes.overriddenUntil,
+    };
+  }
+
+  /** This region's part of a limit. */
+  regional(limit: number): number {
+    return this.#setting.share === 1 ? limit : scale(limit, this.#setting.share);
+  }
+
+  /** A space with the same keys as `space`, for something that is counted beside the policy. */
+  besides(space: KeySpace, family: string): KeySpace {
+    return this.#setting.spaces.get(this.name, this.#counters, family, space.tag, space.kind);
+  }
+
+  #lookUp(identity: Identity): Allowance {
+    const { definition } = this;
+    const limit = this.#resolve(definition.limit, identity, 'limit');
+    const burst = definition.burst === undefined ? limit : this.#resolve(definition.burst, identity, 'burst');
+    const key = burst === limit ? limit : `${limit}/${burst}`;
+    let allowance = this.#allowances.get(key);
+    if (allowance === undefined) {
+      if (this.#allowances.size >= MAX_CACHED_ALLOWANCES) this.#allowances.clear();
+      allowance = this.allowance(this.regional(limit), this.regional(burst));
+      this.#allowances.set(key, allowance);
+    }
+    return allowance;
+  }
+
+  #resolve(limit: Limit, identity: Identity, field: string): number {
+    if (typeof limit === 'number') return limit;
+    if (typeof limit === 'object') {
+      const plan = textOf(identity.plan, 'plan');
+      return plan !== undefined && Object.hasOwn(limit, plan) ? (limit[plan] as number) : limit.default;
+    }
+    const given = limit(identity);
+    if (Number.isInteger(given) && given >= 0 && given <= MAX_UNITS) return given;
+    const problem = `returned ${quote(given)}. Return a whole number from 0 to ${MAX_UNITS}, synchronously.`;
+    throw fieldError('HEADGATE_INVALID_LIMIT', `${this.name}.${field}`, problem);
+  }
+}

@@ -1,0 +1,51 @@
+import { MAX_UNITS } from '../algorithms/exact.js';
+import { fieldError, quote } from '../base/errors.js';
+import type { CompiledPolicy } from './compile.js';
+
+/** A whole number for every policy, or a table by policy name, with 1 for the rest. */
+export type Cost = number | { readonly [policyName: string]: number };
+
+function assertUnits(units: unknown, path: string): void {
+  if (Number.isInteger(units) && (units as number) >= 0 && (units as number) <= MAX_UNITS) return;
+  const problem = `is ${quote(units)}. Give a whole number from 0 to ${MAX_UNITS}.`;
+  throw fieldError('HEADGATE_INVALID_COST', path, problem);
+}
+
+/** Throws unless `cost` is a cost whose names are all known. */
+export function assertCost(cost: unknown, path: string, known: { find(name: string): unknown }): void {
+  if (typeof cost !== 'object' || cost === null || Array.isArray(cost) || cost instanceof Promise) {
+    assertUnits(cost, path);
+    return;
+  }
+  for (const [name, units] of Object.entries(cost)) {
+    assertUnits(units, `${path}.${name}`);
+    if (known.find(name) === undefined) {
+      throw fieldError(
+        'HEADGATE_UNKNOWN_POLICY',
+        `${path}.${name}`,
+        "names no policy. Use a policy's `name`.",
+      );
+    }
+  }
+}
+
+/** What `cost` says of this policy, if anything. A request takes one permit, whatever it costs. */
+export function unitsFor(cost: Cost | undefined, policy: CompiledPolicy): number | undefined {
+  if (cost === undefined || policy.kind === 'concurrency') return undefined;
+  if (typeof cost === 'number') return cost;
+  return Object.hasOwn(cost, policy.name) ? cost[policy.name] : undefined;
+}
+
+/** Throws where a fixed cost is more than a policy could ever admit. */
+export function assertFits(cost: Cost, policies: readonly CompiledPolicy[], path: string): void {
+  for (const policy of policies) {
+    const units = unitsFor(cost, policy) ?? 0;
+    // A limit of 0 is meant to refuse.
+    if (policy.largestCapacity && units > policy.largestCapacity) {
+      const problem = `is ${units}, but policy '${policy.name}' never admits more than ${policy.largestCapacity}.`;
+      const fix =
+        'Raise its limit, or give the cost as a table that names only the policies it is meant for.';
+      throw fieldError('HEADGATE_COST_NEVER_FITS', path, `${problem} ${fix}`);
+    }
+  }
+}

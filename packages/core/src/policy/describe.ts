@@ -1,0 +1,127 @@
+import type { CalendarUnit } from '../time/calendar.js';
+import { inWords } from '../time/duration.js';
+import type { CompiledPolicy } from './compile.js';
+import type { AlgorithmName, Condition, CountMode, Limit, StoreErrorMode } from './policy.js';
+
+/** A limit as data. `'dynamic'` stands for a function. */
+export type DescribedLimit = number | Readonly<Record<string, number>> | 'dynamic';
+
+/** What an API's documentation should say of one policy. */
+export interface PolicyDescription {
+  name: string;
+  /** Who is counted. */
+  by: readonly string[];
+  /** Whom it applies to, if not to all. */
+  when?: Readonly<Record<string, Condition>>;
+  scope: 'app' | 'route';
+  algorithm: AlgorithmName;
+  /** This region's limit, before overrides. */
+  limit: DescribedLimit;
+  burst?: DescribedLimit;
+  unit: string;
+  /** Absent for quotas and concurrency. */
+  windowMs?: number;
+  calendar?: CalendarUnit;
+  timeZone?: string;
+  count: CountMode;
+  /** How it refuses. */
+  refusal: {
+    status: 429;
+    queue?: { maxWaitMs: number; maxSize: number };
+    ban?: { after: number; withinMs: number; forMs: readonly number[] };
+  };
+  /** What happens in an outage of the store. */
+  onStoreError: StoreErrorMode;
+  /** All of that in a few English sentences. */
+  summary: string;
+}
+
+const OUTAGE: Record<StoreErrorMode, string> = {
+  local: 'each server enforces the limit on its own',
+  allow: 'the limit is not enforced',
+  deny: 'requests get 503',
+};
+
+const COUNTED: Record<CountMode, string> = {
+  admitted: '',
+  attempts: ' Requests that another limit refuses count too.',
+  failures: ' Only failed requests count.',
+  successes: ' Only successful requests count.',
+};
+
+function describeLimit(policy: CompiledPolicy, limit: Limit): DescribedLimit {
+  if (typeof limit === 'function') return 'dynamic';
+  if (typeof limit === 'number') return policy.regional(limit);
+  return Object.fromEntries(Object.entries(limit).map(([plan, units]) => [plan, policy.regional(units)]));
+}
+
+function amount(limit: DescribedLimit, unit: string): string {
+  const plural = unit.endsWith('s') ? unit : `${unit}s`;
+  if (limit === 'dynamic') return `a number of ${plural} set per client`;
+  if (typeof limit === 'number') return `${limit} ${limit === 1 ? unit : plural}`;
+  const { default: usual = 0, ...plans } = limit;
+  const others = Object.entries(plans).map(([plan, units]) => `${plan}: ${units}`);
+  return `${amount(usual, unit)}${others.length > 0 ? ` (${others.join(', ')})` : ''}`;
+}
+
+function condition([field, wanted]: [string, Condition]): string {
+  if (typeof wanted === 'boolean') return `${field} is ${wanted ? 'present' : 'absent'}`;
+  return `${field} is ${[wanted].flat().join(' or ')}`;
+}
+
+function summarize(facts: Omit<PolicyDescription, 'summary'>): string {
+  const { by, unit, calendar, windowMs, burst } = facts;
+  const { queue, ban } = facts.refusal;
+  const span = calendar
+    ? `per calendar ${calendar} (${facts.timeZone})`
+    : windowMs
+      ? `per ${inWords(windowMs)}`
+      : 'in flight';
+  const who = by[0] === 'global' ? 'for all clients together' : `for each ${by.join(' and ')}`;
+  const conditions = Object.entries(facts.when ?? {}).map(condition);
+  return [
+    `Up to ${amount(facts.limit, unit)} ${span} ${who}`,
+    burst === undefined ? '' : `, in bursts of up to ${amount(burst, unit)}`,
+    conditions.length > 0 ? `, where ${conditions.join(' and ')}.` : '.',
+    COUNTED[facts.count],
+    ` Beyond that, requests ${queue ? `wait up to ${inWords(queue.maxWaitMs)}, then ` : ''}get 429 with Retry-After.`,
+    ban ? ` Being refused ${ban.after} times within ${inWords(ban.withinMs)} earns a ban` : '',
+    ban ? ` of ${ban.forMs.map(inWords).join(', then ')}.` : '',
+    ` If the store is down, ${OUTAGE[facts.onStoreError]}.`,
+  ].join('');
+}
+
+export function describePolicy(policy: CompiledPolicy): PolicyDescription {
+  const { definition, calendar, ban, queue } = policy;
+  const facts: Omit<PolicyDescription, 'summary'> = {
+    name: policy.name,
+    by: policy.subject.fields,
+    ...(definition.when && { when: withoutSecrets(definition.when) }),
+    scope: definition.scope ?? 'app',
+    algorithm: policy.algorithmName,
+    limit: describeLimit(policy, definition.limit),
+    ...(definition.burst !== undefined && { burst: describeLimit(policy, definition.burst) }),
+    unit: definition.unit ?? 'request',
+    ...(policy.kind === 'rate' && { windowMs: policy.windowMs }),
+    ...(calendar && { calendar: calendar.unit, timeZone: calendar.timeZone }),
+    count: policy.count,
+    refusal: {
+      status: 429,
+      ...(queue && { queue }),
+      ...(ban && { ban: { after: ban.after, withinMs: ban.withinMs, forMs: ban.ladderMs } }),
+    },
+    onStoreError: policy.onStoreError,
+  };
+  return { ...facts, summary: summarize(facts) };
+}
+
+/** A description gets published, and a condition may list API keys or sessions. */
+function withoutSecrets(when: Readonly<Record<string, Condition>>): Record<string, Condition> {
+  const isSecret = (field: string): boolean => ['apiKey', 'session', 'client'].includes(field);
+  return Object.fromEntries(
+    Object.entries(when).map(([field, wanted]) => [
+      field,
+      isSecret(field) && typeof wanted !== 'boolean' ? 'one of a private list' : wanted,
+    ]),
+  );
+}

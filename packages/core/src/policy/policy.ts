@@ -1,0 +1,105 @@
+import type { Identity } from '../identity/identity.js';
+import type { CalendarUnit } from '../time/calendar.js';
+import type { Duration } from '../time/duration.js';
+
+/** How a policy counts. */
+export type AlgorithmName =
+  | 'sliding-window'
+  | 'sliding-log'
+  | 'sliding-counter'
+  | 'fixed-window'
+  | 'token-bucket'
+  | 'gcra'
+  | 'leaky-bucket'
+  | 'concurrency';
+
+/** A whole number, a table by the identity's `plan`, or a function of the identity. 0 refuses all. */
+export type Limit =
+  number | { readonly default: number; readonly [plan: string]: number } | ((identity: Identity) => number);
+
+/** An identity field: a built-in one, or any that you provide. */
+export type Field =
+  'client' | 'ip' | 'subnet' | 'user' | 'apiKey' | 'method' | 'route' | 'global' | (string & {});
+
+/** `true`: present. `false`: absent. Otherwise the value, or the values, that the field must have. */
+export type Condition = boolean | string | number | readonly (string | number)[];
+
+/** While the store is down: enforce the limit in each process, admit everything, or refuse with 503. */
+export type StoreErrorMode = 'local' | 'allow' | 'deny';
+
+/** Which requests stay charged. */
+export type CountMode = 'admitted' | 'attempts' | 'failures' | 'successes';
+
+/** Waiting in order, in place of a refusal. */
+export interface QueueOptions {
+  /** The longest that a request waits. */
+  maxWait: Duration;
+  /** The most requests that wait for one key. Default 100. */
+  maxSize?: number;
+}
+
+/** Locking out a key that keeps being refused. */
+export interface BanRule {
+  /** How many of this policy's own refusals earn a ban. */
+  after: number;
+  /** The time in which they have to fall. Default: the policy's window. */
+  within?: Duration;
+  /** How long a ban lasts, or a ladder for the first, second and later bans. The last step repeats. */
+  for: Duration | readonly Duration[];
+  /** How long after its last ban has ended a key starts again at the first step. Default one day. */
+  forgetAfter?: Duration;
+  /** Holds a banned request this long before answering it, for `maxHeld` requests at once (default 100). */
+  tarpit?: Duration | { delay: Duration; maxHeld?: number };
+}
+
+/**
+ * One limit, as plain data.
+ *
+ * @example
+ * const policy: Policy = { name: 'api', by: 'user', limit: { default: 100, pro: 1000 }, window: '1m' };
+ */
+export interface Policy {
+  /** Names the counters, so a changed limit keeps its usage. Unique in a limiter; required with Redis. */
+  name?: string;
+  /** How many units fit in a window, or how many requests may be in flight. */
+  limit: Limit;
+  /** The span that the limit applies to. */
+  window?: Duration;
+  /** Default `'sliding-window'`, which never admits more than the limit in any span of one window. */
+  algorithm?: AlgorithmName;
+  /** How much `token-bucket` and `gcra` admit at once. Default: the limit. */
+  burst?: Limit;
+  /** In place of `window`: a quota for each day, week, month or year. */
+  calendar?: CalendarUnit;
+  /** The calendar's IANA time zone. Default `'UTC'`. */
+  timeZone?: string;
+  /** Who is counted. Default `'client'`: the API key, else the user, else the IP. An absent field is the IP. */
+  by?: Field | readonly Field[];
+  /** Applies the policy only where every named field meets its condition. */
+  when?: { readonly [field: string]: Condition };
+  /** `'route'` applies only where a route or a `consume` call names the policy. Default `'app'`. */
+  scope?: 'app' | 'route';
+  /**
+   * `'admitted'` (default); `'attempts'`, charged even where another policy refuses; `'failures'`, refunded
+   * on 2xx and 5xx; `'successes'`, refunded unless 2xx.
+   */
+  count?: CountMode;
+  /** Makes requests wait in order, in place of a refusal. */
+  queue?: QueueOptions;
+  /** Locks out a key that keeps being refused. */
+  ban?: BanRule;
+  /** Emits one `warning` per key and period, at this share (above 0, up to 1) of the limit. */
+  warnAt?: number;
+  /** Counts and reports, but neither refuses nor shows. */
+  shadow?: boolean;
+  /** Enforces for this stable share (0 to 1) of keys, and shadows the rest. */
+  rollout?: number;
+  /** Leaves the policy out of headers and bodies. Default for `by: 'global'` and `count: 'failures'`. */
+  hidden?: boolean;
+  /** What happens while the store is down. Default: the limiter's setting, else `'local'`. */
+  onStoreError?: StoreErrorMode;
+  /** Takes units from the store many at a time, and spends them without a round trip. */
+  lease?: boolean;
+  /** What the cost counts, for `describe()`. Default `'request'`. */
+  unit?: string;
+}

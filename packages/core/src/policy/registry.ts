@@ -1,0 +1,135 @@
+import { isDeepStrictEqual } from 'node:util';
+import { fieldError, HeadgateError, quote } from '../base/errors.js';
+import { CompiledPolicy, type Setting } from './compile.js';
+import type { Policy } from './policy.js';
+import { assertPolicy, MAX_POLICIES } from './schema.js';
+
+/** Keeps unnamed policies apart where limiters share a memory store. */
+let registries = 0;
+
+/** A set of policies that is ready to take the place of the current one. */
+export type PolicySet = ReadonlyMap<string, CompiledPolicy>;
+
+/** A limiter's policies: those that it was given, which a reload replaces, and those written on routes. */
+export class Registry {
+  /** Those of scope `'app'`. A new array after each reload, so it also tells that there was one. */
+  app: readonly CompiledPolicy[] = [];
+  readonly #setting: Setting;
+  readonly #number = ++registries;
+  #listed: PolicySet = new Map();
+  readonly #inline = new Map<string, CompiledPolicy>();
+  /** Names that routes use, and that a reload therefore has to keep. */
+  readonly #pinned = new Set<string>();
+
+  constructor(setting: Setting) {
+    this.#setting = setting;
+  }
+
+  /** Checks and compiles, and changes nothing. */
+  prepare(policies: Policy | readonly Policy[]): PolicySet {
+    const list: readonly unknown[] = Array.isArray(policies) ? policies : [policies];
+    if (list.length > MAX_POLICIES) {
+      throw fieldError(
+        'HEADGATE_INVALID_POLICY',
+        'policies',
+        `has ${list.length} entries. The most is ${MAX_POLICIES}.`,
+      );
+    }
+    const set = new Map<string, CompiledPolicy>();
+    const given = new Set(list.map((policy) => (policy as Policy | null)?.name));
+    let unnamed = 0;
+    for (const [index, definition] of list.entries()) {
+      const path = Array.isArray(policies) ? `policies[${index}]` : 'policies';
+      assertPolicy(definition, path);
+      let name = definition.name;
+      while (name === undefined || (definition.name === undefined && given.has(name))) {
+        name = ++unnamed === 1 ? 'default' : `default-${unnamed}`;
+      }
+      if (set.has(name) || this.#inline.has(name)) throw duplicate(path, name);
+      set.set(name, this.#compile(definition, name, path));
+    }
+    const lost = [...this.#pinned].find((name) => !set.has(name));
+    if (lost !== undefined) {
+      throw fieldError(
+        'HEADGATE_UNKNOWN_POLICY',
+        'policies',
+        `lacks ${quote(lost)}, which a route names. Keep it.`,
+      );
+    }
+    return set;
+  }
+
+  install(set: PolicySet): void {
+    this.#listed = set;
+    this.app = [...set.values()].filter((policy) => policy.definition.scope !== 'route');
+  }
+
+  /** Takes in a policy written on a route, or the name of one, and gives the name to look it up by. */
+  addFromRoute(entry: Policy | string, path: string): string {
+    if (typeof entry === 'string') {
+      this.get(entry);
+      if (this.#listed.has(entry)) this.#pinned.add(entry);
+      return entry;
+    }
+    assertPolicy(entry, path);
+    let name = entry.name;
+    for (let number = this.#inline.size + 1; name === undefined; number++) {
+      if (this.find(`route-${number}`) === undefined) name = `route-${number}`;
+    }
+    const known = this.find(name);
+    if (known === undefined) this.#inline.set(name, this.#compile(entry, name, path));
+    else if (isDeepStrictEqual(known.definition, entry)) return this.addFromRoute(name, path);
+    else throw duplicate(path, name);
+    return name;
+  }
+
+  /** One of Headgate's own limits. No user's name can meet it, and nothing lists it. */
+  builtIn(definition: Policy & { name: string }): CompiledPolicy {
+    return new CompiledPolicy(definition, definition.name, `@${definition.name}`, this.#setting);
+  }
+
+  find(name: string): CompiledPolicy | undefined {
+    return this.#listed.get(name) ?? this.#inline.get(name);
+  }
+
+  findInline(name: string): CompiledPolicy | undefined {
+    return this.#inline.get(name);
+  }
+
+  get(name: string): CompiledPolicy {
+    const policy = this.find(name);
+    if (policy !== undefined) return policy;
+    const known = quote(this.all().map((other) => other.name));
+    throw new HeadgateError(
+      'HEADGATE_UNKNOWN_POLICY',
+      `There is no policy ${quote(name)}. The policies are ${known}.`,
+    );
+  }
+
+  /** The named policies, each once. */
+  select(names: readonly string[]): CompiledPolicy[] {
+    if (!Array.isArray(names)) {
+      throw fieldError('HEADGATE_INVALID_OPTION', 'policies', `is ${quote(names)}. Give a list of names.`);
+    }
+    return (names.length > 1 ? [...new Set(names)] : names).map((name) => this.get(name));
+  }
+
+  all(): CompiledPolicy[] {
+    return [...this.#listed.values(), ...this.#inline.values()];
+  }
+
+  #compile(definition: Policy, name: string, path: string): CompiledPolicy {
+    if (definition.name === undefined && this.#setting.shared) {
+      const problem =
+        'is missing. With a shared store, give each policy a name: instances find its counters by it.';
+      throw fieldError('HEADGATE_NAME_REQUIRED', `${path}.name`, problem);
+    }
+    const counters = definition.name === undefined ? `${name}@${this.#number}` : encodeURIComponent(name);
+    return new CompiledPolicy({ ...definition }, name, counters, this.#setting);
+  }
+}
+
+function duplicate(path: string, name: string): HeadgateError {
+  const problem = `is ${quote(name)}, and so is another policy's. Rename one, or refer to that one by its name.`;
+  return fieldError('HEADGATE_DUPLICATE_NAME', `${path}.name`, problem);
+}
