@@ -1,0 +1,13 @@
+export { type AlgorithmId, type Receipt, type Rule, State } from './algorithms/algorithm.js';
+export { charges, commit, expiresAt, Op, vetoes, weigh } from './algorithms/step.js';
+export type { Check } from './store/check.js';
+export {
+  type Book,
+  type Deadline,
+  type LocalStore,
+  MAX_RECORDS,
+  NotAppliedError,
+  type Records,
+  type SharedStore,
+  type StoredRecord,
+} from './store/store.js';

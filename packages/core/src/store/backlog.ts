@@ -1,0 +1,101 @@
+import { Op } from '../algorithms/step.js';
+import type { MaybePromise } from '../base/maybe-promise.js';
+import { KeyedMap } from '../policy/key-space.js';
+import { type Clock, wallTime } from '../time/clock.js';
+import { type Backend, Check, giveBack, type Lender } from './check.js';
+
+const MAX_DEBTS = 1_000_000;
+const MAX_REFUNDS = 100_000;
+/** Sent a part at a time, so that the backlog does not make live requests miss their deadline. */
+const SENT_AT_ONCE = 256;
+
+/** Quota that one key has spent in one period, and that the store has not been told of. */
+class Debt implements Lender {
+  readonly addition: Check;
+  readonly periodEnd: number;
+  /** The store's answer, once the debt has been sent. */
+  sent: MaybePromise<Check[]> | undefined;
+  readonly #backend: Backend;
+
+  constructor(charge: Check, periodEnd: number, backend: Backend) {
+    this.addition = new Check(charge, charge.rule.whole ?? charge.rule, Op.Add, 0);
+    this.periodEnd = periodEnd;
+    this.#backend = backend;
+  }
+
+  async takeBack(refund: Check): Promise<unknown> {
+    if (this.sent === undefined) {
+      this.addition.cost -= refund.cost;
+      return undefined;
+    }
+    const [added] = await this.sent;
+    return giveBack(this.#backend, added as Check, refund.cost);
+  }
+}
+
+/** What the store has to be told when it is back: quota spent, and refunds of its own charges. */
+export class Backlog {
+  readonly #backend: Backend;
+  readonly #clock: Clock;
+  readonly #onOverflow: () => void;
+  readonly #debts = new KeyedMap<Debt>();
+  readonly #refunds: Check[] = [];
+
+  constructor(backend: Backend, clock: Clock, onOverflow: () => void) {
+    this.#backend = backend;
+    this.#clock = clock;
+    this.#onOverflow = onOverflow;
+  }
+
+  /** Takes a check that the fallback answered, and that the store is known not to have applied. */
+  keep(check: Check): void {
+    if (check.op === Op.Give) {
+      if (this.#refunds.length < MAX_REFUNDS) this.#refunds.push(check.again());
+      else this.#onOverflow();
+    } else if (check.charged > 0 && check.rule.calendar !== undefined) {
+      this.#owe(check, check.rule.calendar.periodAt(wallTime(this.#clock)).end);
+    }
+  }
+
+  /** Sends it all, for as long as `healthy` holds. What fails unapplied comes back through `keep`. */
+  async send(healthy: () => boolean): Promise<void> {
+    while (this.#refunds.length > 0 && healthy()) {
+      await Promise.all(this.#refunds.splice(0, SENT_AT_ONCE).map((refund) => this.#backend.run([refund])));
+    }
+    const debts = this.#debts.values();
+    while (debts.length > 0 && healthy()) {
+      await Promise.all(debts.splice(-SENT_AT_ONCE).map((debt) => this.#pay(debt)));
+    }
+  }
+
+  #owe(charge: Check, periodEnd: number): void {
+    let debt = this.#debts.get(charge);
+    if (debt?.periodEnd !== periodEnd) {
+      this.#debts.delete(charge);
+      if (this.#debts.size >= MAX_DEBTS) {
+        this.#onOverflow();
+        return;
+      }
+      debt = new Debt(charge, periodEnd, this.#backend);
+      this.#debts.add(charge, debt);
+    }
+    debt.addition.cost += charge.charged;
+    const local = charge.lender;
+    const owed = debt;
+    charge.lender = {
+      takeBack: (refund: Check): MaybePromise<unknown> => {
+        local?.takeBack(refund);
+        return owed.takeBack(refund);
+      },
+    };
+  }
+
+  #pay(debt: Debt): MaybePromise<unknown> {
+    if (this.#debts.get(debt.addition) !== debt) return undefined;
+    this.#debts.delete(debt.addition);
+    // The period that it was spent in is over, and its counter is gone.
+    if (wallTime(this.#clock) >= debt.periodEnd) return undefined;
+    debt.sent = this.#backend.run([debt.addition]);
+    return debt.sent;
+  }
+}

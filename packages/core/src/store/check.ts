@@ -1,0 +1,88 @@
+import type { Receipt } from '../algorithms/algorithm.js';
+import { Op, type Step } from '../algorithms/step.js';
+import type { MaybePromise } from '../base/maybe-promise.js';
+import type { Allowance } from '../policy/compile.js';
+import type { KeySpace } from '../policy/key-space.js';
+import type { Place } from '../policy/subject.js';
+
+/**
+ * Where a check's answer came from: the store; during an outage, this process's memory, or the policy's
+ * `'allow'` or `'deny'`; or nowhere, because another policy was already known to refuse.
+ */
+export type Source = 'store' | 'fallback' | 'waived' | 'denied' | 'unasked';
+
+/** Takes refunds in the store's place, for a charge that the store does not know as such. */
+export interface Lender {
+  takeBack(refund: Check): MaybePromise<unknown>;
+}
+
+/** A step on one key. The store writes its answer into the same object, which is one allocation less. */
+export class Check implements Step, Place {
+  space: KeySpace;
+  key: string;
+  rule: Allowance;
+  op: Op;
+  cost: number;
+  need: number;
+  receipt: Receipt | undefined = undefined;
+
+  waitMs = 0;
+  locked = false;
+  /** Goes down again as units are given back. */
+  charged = 0;
+  room = 0;
+  resetMs = 0;
+  generation = 0;
+  time = 0;
+  used = 0;
+  extra = 0;
+  source: Source = 'store';
+  lender: Lender | undefined = undefined;
+
+  constructor(place: Place, rule: Allowance, op: Op, cost: number) {
+    this.space = place.space;
+    this.key = place.key;
+    this.rule = rule;
+    this.op = op;
+    this.cost = cost;
+    this.need = cost;
+  }
+
+  /** The same question, not yet answered. */
+  again(rule: Allowance = this.rule): Check {
+    const check = new Check(this, rule, this.op, this.cost);
+    check.need = this.need;
+    check.receipt = this.receipt;
+    return check;
+  }
+
+  /** The check that gives back up to `units` of this one's charge. From here on they count as given. */
+  undo(units: number): Check {
+    const refund = new Check(this, this.rule, Op.Give, Math.min(units, this.charged));
+    refund.receipt = { generation: this.generation, time: this.time, used: this.used, extra: this.extra };
+    this.charged -= refund.cost;
+    this.used -= refund.cost;
+    this.room += refund.cost;
+    return refund;
+  }
+}
+
+/** Answers stacks of checks, and never fails. It may answer with copies of the checks, in the same order. */
+export interface Backend {
+  run(checks: Check[]): MaybePromise<Check[]>;
+}
+
+/** Gives back up to `units` of a charge, to whoever made it. */
+export function giveBack(backend: Backend, charge: Check, units: number): MaybePromise<unknown> {
+  if (units <= 0 || charge.charged === 0) return undefined;
+  const refund = charge.undo(units);
+  return charge.lender === undefined ? backend.run([refund]) : charge.lender.takeBack(refund);
+}
+
+export function isShadow({ op }: Check): boolean {
+  return op === Op.ShadowTake || op === Op.ShadowAttempt;
+}
+
+export function isAttempt({ op }: Check): boolean {
+  return op === Op.Attempt || op === Op.ShadowAttempt;
+}

@@ -1,0 +1,199 @@
+import { performance } from 'node:perf_hooks';
+import { Op, vetoes } from '../algorithms/step.js';
+import { HeadgateError } from '../base/errors.js';
+import type { MaybePromise } from '../base/maybe-promise.js';
+import type { Place } from '../policy/subject.js';
+import type { Clock } from '../time/clock.js';
+import { Backlog } from './backlog.js';
+import { Breaker, type BreakerListener, type BreakerState } from './breaker.js';
+import { type Backend, type Check, giveBack, isAttempt } from './check.js';
+import { type Countdown, Deadlines } from './deadline.js';
+import { Fallback } from './fallback.js';
+import { RefusalMemory } from './refusal-memory.js';
+import { type Deadline, NotAppliedError, type SharedStore } from './store.js';
+
+/** A whole book can take longer to read than a request should wait. */
+const OPERATOR_TIMEOUT_MS = 2000;
+
+export interface FailoverListener extends BreakerListener {
+  /** One call to the store has ended. */
+  called(durationMs: number, failed: boolean): void;
+  backlogFull(): void;
+}
+
+export interface FailoverOptions {
+  readonly clock: Clock;
+  readonly timeoutMs: number;
+  readonly instances: number;
+  readonly listener: FailoverListener;
+}
+
+/** A stack on its way to the store. */
+interface Passenger {
+  readonly checks: Check[];
+  readonly resolve: (checks: Check[]) => void;
+  /** The fallback's answer, if the store's did not come in time. */
+  copies: Check[] | undefined;
+}
+
+/** Stands between the limiter and a shared store, so that the store's trouble is never the request's. */
+export class Failover implements Backend {
+  readonly #store: SharedStore;
+  readonly #clock: Clock;
+  readonly #listener: FailoverListener;
+  readonly #deadlines: Deadlines;
+  readonly #longDeadlines: Deadlines;
+  readonly #breaker: Breaker;
+  readonly #refusals: RefusalMemory;
+  readonly #fallback: Fallback;
+  readonly #backlog: Backlog;
+  readonly #calls = new Map<Promise<void>, Passenger[]>();
+
+  constructor(store: SharedStore, { clock, timeoutMs, instances, listener }: FailoverOptions) {
+    this.#store = store;
+    this.#clock = clock;
+    this.#listener = listener;
+    this.#deadlines = new Deadlines(timeoutMs);
+    this.#longDeadlines = new Deadlines(Math.max(timeoutMs, OPERATOR_TIMEOUT_MS));
+    this.#refusals = new RefusalMemory(clock);
+    this.#fallback = new Fallback(clock, instances, this.#refusals);
+    this.#backlog = new Backlog(this, clock, () => listener.backlogFull());
+    this.#breaker = new Breaker(store, this.#deadlines, {
+      degraded: (error) => listener.degraded(error),
+      recovered: (outageMs) => {
+        void this.#sendBacklog();
+        listener.recovered(outageMs);
+      },
+    });
+  }
+
+  get state(): BreakerState {
+    return this.#breaker.state;
+  }
+
+  /** How many keys this process counts for itself. */
+  get localKeys(): number {
+    return this.#fallback.memory.size;
+  }
+
+  run(checks: Check[]): MaybePromise<Check[]> {
+    const first = checks[0];
+    if (first === undefined) return checks;
+    if (first.op === Op.Give) this.#refusals.forget(first);
+    if (this.#breaker.state !== 'closed') {
+      const copies = this.#fallback.decide(checks);
+      for (const copy of copies) this.#backlog.keep(copy);
+      return copies;
+    }
+    if (this.#refusals.answer(checks)) return checks;
+    const countdown = this.#deadlines.next();
+    const call = this.#store.apply(checks, countdown);
+    const passengers = this.#calls.get(call) ?? this.#follow(call, countdown);
+    return new Promise((resolve) => {
+      passengers.push({ checks, resolve, copies: undefined });
+    });
+  }
+
+  /** For operators: the store's own answer, or an error. What it changes, it changes in the fallback too. */
+  async insist(checks: Check[]): Promise<Check[]> {
+    await this.ask((deadline) => this.#store.apply(checks, deadline), 'request');
+    const changes = checks.filter(({ op }) => op !== Op.Peek);
+    for (const check of changes) this.#refusals.forget(check);
+    this.#fallback.decide(changes);
+    return checks;
+  }
+
+  /**
+   * Any other call to the store. A `request`'s call has the usual timeout, and its failure starts an outage.
+   * A `long` one has more time, and so does one in the `background`, which does not keep the process alive.
+   */
+  async ask<T>(
+    call: (deadline: Deadline) => Promise<T>,
+    kind: 'request' | 'long' | 'background',
+  ): Promise<T> {
+    if (this.#breaker.state !== 'closed') throw unavailable(this.#breaker.cause);
+    try {
+      const deadlines = kind === 'request' ? this.#deadlines : this.#longDeadlines;
+      return await deadlines.within(call, kind === 'background' ? 'background' : 'awaited');
+    } catch (error) {
+      if (kind === 'request') this.#breaker.trip(error);
+      throw unavailable(error);
+    }
+  }
+
+  /** Drops what is remembered of a key's refusal. */
+  forget(place: Place): void {
+    this.#refusals.forget(place);
+  }
+
+  async close(): Promise<void> {
+    this.#breaker.stop();
+    await this.#sendBacklog();
+  }
+
+  #sendBacklog(): Promise<void> {
+    return this.#backlog.send(() => this.#breaker.state === 'closed');
+  }
+
+  /** Settles every stack of one call, when the store answers or the time is up, whichever is first. */
+  #follow(call: Promise<void>, countdown: Countdown): Passenger[] {
+    const passengers: Passenger[] = [];
+    const startedAt = performance.now();
+    const end = (failed: boolean): boolean => {
+      if (!this.#calls.delete(call)) return false;
+      countdown.forget(expire);
+      this.#listener.called(performance.now() - startedAt, failed);
+      return true;
+    };
+    const fail = (error: unknown): void => {
+      if (!end(true)) return;
+      this.#breaker.trip(error);
+      for (const passenger of passengers) {
+        passenger.copies = this.#fallback.decide(passenger.checks);
+        passenger.resolve(passenger.copies);
+      }
+    };
+    const expire = (): void => fail(this.#deadlines.timeoutError());
+    this.#calls.set(call, passengers);
+    countdown.watch(expire, 'awaited');
+    call.then(
+      () => {
+        const inTime = end(false);
+        const now = this.#clock.now();
+        for (const passenger of passengers) {
+          if (inTime) {
+            this.#refusals.learn(passenger.checks, now);
+            passenger.resolve(passenger.checks);
+          } else this.#undoUnused(passenger);
+        }
+      },
+      (error: unknown) => {
+        fail(error);
+        if (error instanceof NotAppliedError) this.#keepUnapplied(passengers, error);
+      },
+    );
+    return passengers;
+  }
+
+  /** The store's answer came too late to be used. Its charge stands only for a request that was served. */
+  #undoUnused({ checks, copies = [] }: Passenger): void {
+    const served = !copies.some(vetoes);
+    for (const check of checks) {
+      const held = check.rule.policy.kind === 'concurrency' || check.op === Op.Lease;
+      if (held || !(served || isAttempt(check))) giveBack(this, check, check.charged);
+    }
+  }
+
+  #keepUnapplied(passengers: readonly Passenger[], error: NotAppliedError): void {
+    for (const copy of passengers.flatMap(({ copies }) => copies ?? [])) {
+      // A request that timed out on its way is never charged. Amendments are owed whenever they were dropped.
+      if (error.why === 'unsent' || copy.op === Op.Add || copy.op === Op.Give) this.#backlog.keep(copy);
+    }
+    void this.#sendBacklog();
+  }
+}
+
+function unavailable(cause: unknown): HeadgateError {
+  const detail = cause instanceof Error ? cause.message : String(cause);
+  return new HeadgateError('HEADGATE_STORE_UNAVAILABLE', `The store is unavailable: ${detail}`, { cause });
+}

@@ -1,0 +1,75 @@
+import { UNKNOWN_WAIT_MS } from '../algorithms/algorithm.js';
+import { charges, isWeighed, Op, vetoes } from '../algorithms/step.js';
+import type { Allowance } from '../policy/compile.js';
+import type { Clock } from '../time/clock.js';
+import { MAX_DURATION_MS } from '../time/duration.js';
+import { type Check, isShadow, type Lender } from './check.js';
+import { memoryStore } from './memory/memory-store.js';
+import type { RefusalMemory } from './refusal-memory.js';
+import type { LocalStore } from './store.js';
+
+const NOBODY: Lender = { takeBack: (): undefined => undefined };
+
+/** Answers while the store is down, as each policy's `onStoreError` says. */
+export class Fallback implements Lender {
+  /** It outlasts the outage, so that a store that comes and goes does not hand out a new limit each time. */
+  readonly memory: LocalStore = memoryStore();
+  readonly #clock: Clock;
+  readonly #instances: number;
+  readonly #refusals: RefusalMemory;
+  readonly #localRules = new WeakMap<Allowance, Allowance>();
+
+  constructor(clock: Clock, instances: number, refusals: RefusalMemory) {
+    this.#clock = clock;
+    this.#instances = instances;
+    this.#refusals = refusals;
+  }
+
+  /** Answers with copies, since the store may still write its own answer into the checks that it was given. */
+  decide(checks: readonly Check[]): Check[] {
+    const copies = checks.map((check) => check.again());
+    const local: Check[] = [];
+    for (const copy of copies) {
+      const mode = copy.rule.undivided ? 'local' : copy.rule.policy.onStoreError;
+      if (copy.op === Op.Give || copy.op === Op.Renew) copy.source = 'waived';
+      else if (mode === 'local') {
+        copy.source = 'fallback';
+        if (this.#refusals.recall(copy)) continue;
+        if (!copy.rule.undivided) copy.rule = this.#localRule(copy.rule.whole ?? copy.rule);
+        copy.lender = this;
+        local.push(copy);
+      } else if (mode === 'deny' && isWeighed(copy.op) && !isShadow(copy)) {
+        copy.source = 'denied';
+        copy.waitMs = UNKNOWN_WAIT_MS;
+      } else copy.source = 'waived';
+    }
+    this.memory.apply(local, this.#clock, copies.some(vetoes));
+    const admitted = !copies.some(vetoes);
+    for (const copy of copies) {
+      if (copy.source !== 'waived') continue;
+      copy.room = copy.rule.capacity;
+      copy.lender = NOBODY;
+      if (copy.op !== Op.Renew && charges(copy, admitted)) copy.charged = copy.cost;
+    }
+    return copies;
+  }
+
+  takeBack(refund: Check): undefined {
+    this.memory.apply([refund], this.#clock);
+  }
+
+  #localRule(rule: Allowance): Allowance {
+    let local = this.#localRules.get(rule);
+    if (local === undefined) {
+      const part = (units: number): number => Math.ceil(units / this.#instances);
+      const windowMs = rule.policy.kind === 'concurrency' ? MAX_DURATION_MS : rule.windowMs;
+      local = rule.policy.allowance(part(rule.limit), part(rule.capacity), {
+        ...rule,
+        windowMs,
+        whole: rule,
+      });
+      this.#localRules.set(rule, local);
+    }
+    return local;
+  }
+}

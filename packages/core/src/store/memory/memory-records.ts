@@ -1,0 +1,38 @@
+import { LRUCache } from 'lru-cache';
+import type { Clock } from '../../time/clock.js';
+import { type Book, MAX_RECORDS, type Records, type StoredRecord } from '../store.js';
+
+/** The books of a limiter that shares its store with no other instance. */
+export class MemoryRecords implements Records {
+  readonly #clock: Clock;
+  readonly #books = new Map<Book, LRUCache<string, { text: string; until: number }>>();
+  #writes = 0;
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
+
+  async put(book: Book, { id, text, ttlMs }: StoredRecord): Promise<void> {
+    const records = this.#books.get(book) ?? new LRUCache({ maxSize: MAX_RECORDS, sizeCalculation: () => 1 });
+    this.#books.set(book, records.set(id, { text, until: this.#clock.now() + ttlMs }));
+    this.#writes++;
+  }
+
+  async remove(book: Book, id: string): Promise<boolean> {
+    const until = this.#books.get(book)?.peek(id)?.until ?? 0;
+    this.#books.get(book)?.delete(id);
+    this.#writes++;
+    return until > this.#clock.now();
+  }
+
+  async version(): Promise<string> {
+    return String(this.#writes);
+  }
+
+  async list(book: Book): Promise<StoredRecord[]> {
+    const now = this.#clock.now();
+    return [...(this.#books.get(book) ?? [])]
+      .map(([id, { text, until }]) => ({ id, text, ttlMs: Math.ceil(until - now) }))
+      .filter(({ ttlMs }) => ttlMs > 0);
+  }
+}
