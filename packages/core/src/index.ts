@@ -1,0 +1,37 @@
+export { type ErrorCode, HeadgateError } from './base/errors.js';
+export type { Identity, IdentityValue } from './identity/identity.js';
+export { createLimiter } from './limiter/create-limiter.js';
+export type { Decision, PolicyState, Usage } from './limiter/decision.js';
+export type {
+  Ban,
+  ChangeEvent,
+  Client,
+  LimiterEvents,
+  RefusalEvent,
+  TimingEvent,
+  WarningEvent,
+} from './limiter/events.js';
+export type { HotKey } from './limiter/hot-keys.js';
+export type { ConsumeOptions, Limiter, ReloadOptions, Who } from './limiter/limiter.js';
+export type { Logger } from './limiter/log.js';
+export type { BanOptions, PolicyChoice } from './limiter/operator.js';
+export type { LimiterOptions, LimiterSettings, ShedSettings } from './limiter/options.js';
+export type { DeclaredOverride, Override, OverrideOptions } from './limiter/override.js';
+export type { DecisionCount, Stats } from './limiter/stats.js';
+export type { Cost } from './policy/cost.js';
+export type { PolicyDescription } from './policy/describe.js';
+export type { KeyKind, Reason } from './policy/key-space.js';
+export type {
+  AlgorithmName,
+  BanRule,
+  CountMode,
+  Limit,
+  Policy,
+  QueueOptions,
+  StoreErrorMode,
+} from './policy/policy.js';
+export type { Priority } from './shed/shedder.js';
+export { type MemoryStoreOptions, memoryStore } from './store/memory/memory-store.js';
+export type { Store } from './store/store.js';
+export type { Clock } from './time/clock.js';
+export type { Duration } from './time/duration.js';

@@ -1,0 +1,176 @@
+import * as v from 'valibot';
+import { MAX_UNITS } from '../algorithms/exact.js';
+import { slidingLog } from '../algorithms/sliding-window.js';
+import { Op } from '../algorithms/step.js';
+import { tally } from '../algorithms/tally.js';
+import { andThen, type MaybePromise, whenAll } from '../base/maybe-promise.js';
+import type { Allowance, CompiledBan } from '../policy/compile.js';
+import { Check } from '../store/check.js';
+import { type Clock, wallTime } from '../time/clock.js';
+import { inWords } from '../time/duration.js';
+import type { Ban, Client, Events } from './events.js';
+import type { Log } from './log.js';
+import { readRecords, writeRecord } from './records.js';
+import type { Storage } from './storage.js';
+
+const storedBan = {
+  policy: v.string(),
+  key: v.string(),
+  identity: v.record(v.string(), v.string()),
+  reason: v.string(),
+  forMs: v.number(),
+  until: v.number(),
+};
+
+/** A check on the log of a key's refusals. The refusal that fills it earns the ban. */
+function onStrikes(check: Check, ban: CompiledBan, op: Op, cost: number): Check {
+  const { policy } = check.rule;
+  const rule = policy.allowance(ban.after, ban.after, {
+    algorithm: slidingLog,
+    windowMs: ban.withinMs,
+    calendar: undefined,
+    aheadMs: 0,
+    undivided: true,
+  });
+  return new Check({ space: policy.besides(check.space, 's'), key: check.key }, rule, op, cost);
+}
+
+/** A check on the count of a key's bans. */
+function onLadder(check: Check, keptMs: number, op: Op, cost: number): Check {
+  const { policy } = check.rule;
+  const rule = policy.allowance(MAX_UNITS, MAX_UNITS, {
+    algorithm: tally,
+    windowMs: keptMs,
+    calendar: undefined,
+    aheadMs: 0,
+    undivided: true,
+  });
+  return new Check({ space: policy.besides(check.space, 'l'), key: check.key }, rule, op, cost);
+}
+
+/** A refusal is the client's own doing unless it is banned already, the store is down, or the brake is on. */
+function isStrike(check: Check): boolean {
+  if (check.locked || check.source === 'denied') return false;
+  // Turned away only because others were waiting.
+  if (check.op === Op.Yield && check.cost <= check.room) return false;
+  const unbraked: Allowance | undefined = check.rule.unbraked;
+  return unbraked === undefined || check.rule.capacity - check.room + check.cost > unbraked.capacity;
+}
+
+function idOf({ space, key }: Check): string {
+  return `${space.id}:${key}`;
+}
+
+/**
+ * A ban is a lock on the policy's own key, so it holds on every instance at once and costs other requests
+ * nothing. The book of bans only lists them.
+ */
+export class Bans {
+  readonly #storage: Storage;
+  readonly #clock: Clock;
+  readonly #events: Events;
+  readonly #log: Log;
+
+  constructor(storage: Storage, clock: Clock, events: Events, log: Log) {
+    this.#storage = storage;
+    this.#clock = clock;
+    this.#events = events;
+    this.#log = log;
+  }
+
+  /** Counts a refusal towards a ban, and lengthens its wait if there is one now. */
+  strike(refusal: Check, ban: CompiledBan, client: () => Client): MaybePromise<unknown> {
+    if (!isStrike(refusal)) return undefined;
+    const asked = [onStrikes(refusal, ban, Op.Attempt, 1), onLadder(refusal, ban.forgetAfterMs, Op.Peek, 0)];
+    return andThen(this.#storage.run(asked), (answers) => {
+      const [strikes, ladder] = answers as [Check, Check];
+      if (strikes.locked) {
+        refusal.locked = true;
+        refusal.waitMs = Math.max(refusal.waitMs, strikes.waitMs);
+        return this.#storage.forget(refusal);
+      }
+      if (strikes.charged === 0 || strikes.room > 0) return undefined;
+      const forMs = ban.ladderMs[Math.min(ladder.used, ban.ladderMs.length - 1)] as number;
+      refusal.waitMs = Math.max(refusal.waitMs, forMs);
+      const changes = [
+        ...this.#locks(refusal, forMs),
+        onLadder(refusal, forMs + ban.forgetAfterMs, Op.Add, 1),
+      ];
+      const locked = this.#storage.run(changes);
+      const cleared = this.#storage.run([onStrikes(refusal, ban, Op.Reset, 0)]);
+      const entry = this.#entry(
+        client(),
+        `refused ${ban.after} times within ${inWords(ban.withinMs)}`,
+        forMs,
+      );
+      // The ban holds whether or not it can be listed, and the outage has been reported.
+      const listed = this.#list(refusal, entry).catch(() => {});
+      return andThen(whenAll([locked, cleared, locked instanceof Promise && listed]), () =>
+        this.#events.emit('banned', () => entry),
+      );
+    });
+  }
+
+  /** An operator's ban. `targets` say whose, and under which policy. */
+  async impose(
+    targets: readonly { check: Check; client: Client }[],
+    forMs: number,
+    reason: string,
+  ): Promise<void> {
+    const locked = this.#storage.insist(targets.flatMap(({ check }) => this.#locks(check, forMs)));
+    await locked;
+    await Promise.all(
+      targets.map(async ({ check, client }) => {
+        const entry = this.#entry(client, reason, forMs);
+        await Promise.all([this.#list(check, entry), this.#storage.forget(check)]);
+        this.#events.emit('banned', () => entry);
+      }),
+    );
+  }
+
+  /** Ends the bans, and forgets the refusals and earlier bans behind them. Tells whether there was one. */
+  async lift(checks: readonly Check[]): Promise<boolean> {
+    const histories = checks.flatMap((check) => {
+      const { ban } = check.rule.policy;
+      return ban ? [onStrikes(check, ban, Op.Reset, 0), onLadder(check, ban.forgetAfterMs, Op.Reset, 0)] : [];
+    });
+    const [unlocked] = await Promise.all([
+      this.#storage.insist(checks.flatMap((check) => this.#locks(check, 0))),
+      histories.length > 0 && this.#storage.insist(histories),
+    ]);
+    for (const check of checks) {
+      await this.#storage.forget(check);
+      await this.#storage.withRecords(
+        (records, deadline) => records.remove('bans', idOf(check), deadline),
+        'long',
+      );
+    }
+    return unlocked.some((check) => check.locked);
+  }
+
+  async all(): Promise<Ban[]> {
+    const records = await this.#storage.withRecords(
+      (records, deadline) => records.list('bans', deadline),
+      'long',
+    );
+    return readRecords(records, storedBan, this.#log)
+      .map(({ value }) => value)
+      .sort((a, b) => a.until - b.until);
+  }
+
+  /** The strikes are locked too, so that refusals already on their way earn no second ban. */
+  #locks(check: Check, forMs: number): Check[] {
+    const { ban } = check.rule.policy;
+    const lock = new Check(check, check.rule, Op.Lock, forMs);
+    return ban ? [lock, onStrikes(check, ban, Op.Lock, forMs)] : [lock];
+  }
+
+  #entry(client: Client, reason: string, forMs: number): Ban {
+    return { ...client, reason, forMs, until: wallTime(this.#clock) + forMs };
+  }
+
+  #list(check: Check, ban: Ban): Promise<void> {
+    const record = writeRecord(idOf(check), ban, ban.forMs);
+    return this.#storage.withRecords((records, deadline) => records.put('bans', record, deadline), 'request');
+  }
+}

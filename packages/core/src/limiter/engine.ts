@@ -1,0 +1,243 @@
+import { Op, vetoes } from '../algorithms/step.js';
+import { andThen, type MaybePromise, whenAll } from '../base/maybe-promise.js';
+import type { CompiledPolicy } from '../policy/compile.js';
+import { unitsFor } from '../policy/cost.js';
+import type { Reason } from '../policy/key-space.js';
+import type { Place } from '../policy/subject.js';
+import { Check, giveBack, isAttempt, isShadow } from '../store/check.js';
+import type { Ask } from './ask.js';
+import { reasonOf } from './decision.js';
+import type { Client } from './events.js';
+import type { Parts } from './parts.js';
+import { priorityOf } from './priority.js';
+import { isEnforced } from './rollout.js';
+import type { Keeper, Verdict, Witness } from './verdict.js';
+import type { Applicant } from './waiting-lines.js';
+
+/** Where a subject writes the key that it has just worked out. */
+const located = { space: undefined, key: '' } as unknown as Place;
+
+function count(counts: Map<Reason, number>, reason: Reason): void {
+  counts.set(reason, (counts.get(reason) ?? 0) + 1);
+}
+
+/** A request's path: build the checks, ask the store, wait if a queue says so, and answer. */
+export class Engine implements Keeper {
+  readonly parts: Parts;
+  /** Requests wait for a shared store's overrides once, so that none is missed after a restart. */
+  #starting: 'no' | 'due' | Promise<void>;
+
+  constructor(parts: Parts) {
+    this.parts = parts;
+    this.#starting = parts.setting.shared ? 'due' : 'no';
+  }
+
+  decide(ask: Ask): MaybePromise<Verdict> {
+    if (this.#starting !== 'no') return this.#start().then(() => this.decide(ask));
+    const { shedder, lines, storage } = this.parts;
+    const checks = this.checksFor(ask);
+    if (shedder !== undefined && !ask.verdict.hasTicket) {
+      const ticket = shedder.admit(priorityOf(ask.identity));
+      if (ticket === undefined) return this.turnAway(ask.verdict, 'overload');
+      ask.verdict.hold(ticket);
+    }
+    lines.yieldToWaiters(checks);
+    const answer = storage.run(checks);
+    if (answer instanceof Promise) return answer.then((answered) => this.conclude(ask, answered));
+    return this.conclude(ask, answer);
+  }
+
+  /** One check for each policy that applies. */
+  checksFor(ask: Ask): Check[] {
+    const { policies } = ask;
+    const { index } = this.parts.overrides;
+    // Sized at once: the first `push` onto an empty array makes room for 17.
+    const checks = new Array<Check>(policies.length);
+    let size = 0;
+    for (const policy of policies) {
+      const identity = ask.identityFor(policy);
+      if (policy.when !== undefined && !policy.when.holds(identity, false)) continue;
+      const rule = policy.allowanceFor(identity);
+      policy.subject.locate(identity, located);
+      const check = new Check(located, rule, policy.op, unitsFor(ask.cost, policy) ?? 1);
+      if (index.entries.size > 0) index.apply(check);
+      if (!policy.plain) this.#adjust(check, ask);
+      checks[size++] = check;
+    }
+    if (size < checks.length) checks.length = size;
+    return ask.total === undefined ? checks : checks.concat(ask.verdict.topUps(this, ask.total));
+  }
+
+  /** Turns the store's answer into the decision. */
+  conclude(ask: Ask, checks: Check[]): MaybePromise<Verdict> {
+    let admitted = true;
+    let plain = true;
+    for (const check of checks) {
+      if (vetoes(check)) admitted = false;
+      if (!check.rule.policy.plain) plain = false;
+    }
+    if (plain) return this.#answer(ask, checks, admitted);
+    return andThen(this.#queue(ask, checks), (final) => this.#followUp(ask, final));
+  }
+
+  turnAway(verdict: Verdict, reason: 'overload' | 'blocked'): Verdict {
+    const { turnedAway, events } = this.parts;
+    turnedAway[reason]++;
+    verdict.turnAway(reason);
+    events.emit('refused', () => ({ reason, retryAfterMs: verdict.retryAfterMs, degraded: false }));
+    return verdict;
+  }
+
+  find(name: string): CompiledPolicy | undefined {
+    return this.parts.registry.find(name);
+  }
+
+  giveBack(charge: Check, units: number): MaybePromise<unknown> {
+    if (charge.rule.policy.kind === 'concurrency') this.#countInFlight(charge, -1);
+    return this.#handBack(charge, units);
+  }
+
+  addTo(charge: Check, units: number, ask: Witness): MaybePromise<Check> {
+    const rule = charge.rule.whole ?? charge.rule;
+    return andThen(this.parts.storage.run([new Check(charge, rule, Op.Add, units)]), (answers) => {
+      const added = answers[0] as Check;
+      return andThen(isShadow(charge) ? undefined : this.#warn(added, ask), () => added);
+    });
+  }
+
+  async #start(): Promise<void> {
+    const { overrides } = this.parts;
+    // A failure here opens the breaker, and the overrides follow when the store is back.
+    if (this.#starting === 'due' && !overrides.loaded)
+      this.#starting = overrides.sync('request').catch(() => {});
+    await this.#starting;
+    this.#starting = 'no';
+  }
+
+  #adjust(check: Check, ask: Ask): void {
+    const { rule } = check;
+    const { policy } = rule;
+    if (!isEnforced(policy, check.key)) check.op = check.op === Op.Attempt ? Op.ShadowAttempt : Op.ShadowTake;
+    else if (!ask.canWait && rule.aheadMs > 0)
+      check.rule = policy.allowance(rule.limit, rule.capacity, { ...rule, aheadMs: 0 });
+  }
+
+  /** Waits for a place if the request was refused, and then for its turn if it is paced. */
+  #queue(ask: Ask, checks: Check[]): MaybePromise<Check[]> {
+    if (!ask.canWait || !checks.some((check) => check.rule.policy.queue)) return checks;
+    const { lines, pacer } = this.parts;
+    const applicant = this.#applicant(ask);
+    const placed = (checks.some(vetoes) ? lines.join(checks, applicant) : undefined) ?? checks;
+    const final = andThen(
+      placed,
+      (last) => (last.some(vetoes) ? undefined : pacer.hold(last, applicant)) ?? last,
+    );
+    if (final instanceof Promise) ask.verdict.dropTicket();
+    return final;
+  }
+
+  #applicant(ask: Ask): Applicant {
+    return {
+      signal: () => ask.signal?.(),
+      retry: (last) => {
+        const paid = last.filter((check) => check.charged > 0);
+        // The rules are looked up again for the overrides' sake. The user's functions have run, and do not again.
+        const unpaid = last.filter((check) => check.charged === 0).map((check) => this.#renewed(check));
+        return andThen(this.parts.storage.run(unpaid), (answers) =>
+          last.map((check) => (paid.includes(check) ? check : (answers.shift() as Check))),
+        );
+      },
+      undo: (checks) => {
+        for (const check of checks) if (!isAttempt(check)) this.#handBack(check, check.charged);
+      },
+    };
+  }
+
+  #renewed(last: Check): Check {
+    const check = last.again(last.rule.original ?? last.rule.whole ?? last.rule);
+    if (check.op === Op.Yield) check.op = check.rule.policy.op;
+    this.parts.overrides.index.apply(check);
+    return check;
+  }
+
+  #handBack(charge: Check, units: number): MaybePromise<unknown> {
+    const { storage, lines } = this.parts;
+    return andThen(giveBack(storage, charge, units), () => lines.wake(charge));
+  }
+
+  /** Permits, warnings, strikes and shadows: all that only some policies need. */
+  #followUp(ask: Ask, checks: Check[]): MaybePromise<Verdict> {
+    const { bans, permits } = this.parts;
+    const admitted = !checks.some(vetoes);
+    const pending = checks.map((check) => {
+      const { policy } = check.rule;
+      if (check.charged > 0 && policy.kind === 'concurrency') {
+        permits?.hold(check);
+        this.#countInFlight(check, 1);
+      }
+      if (isShadow(check)) return check.waitMs > 0 ? this.#reportShadow(ask, check) : undefined;
+      if (check.charged > 0) return this.#warn(check, ask);
+      return check.waitMs > 0 && policy.ban
+        ? bans.strike(check, policy.ban, () => ask.clientOf(check))
+        : undefined;
+    });
+    return andThen(whenAll(pending), () => this.#answer(ask, checks, admitted));
+  }
+
+  #warn(check: Check, ask: Witness): MaybePromise<unknown> {
+    const { warnAt } = check.rule.policy;
+    return warnAt === undefined
+      ? undefined
+      : this.parts.warnings.consider(check, warnAt, () => ask.clientOf(check));
+  }
+
+  #reportShadow(ask: Ask, check: Check): void {
+    const reason = reasonOf(check, false);
+    const retryAfterMs = Number.isFinite(check.waitMs) ? check.waitMs : undefined;
+    count(check.space.shadowed, reason);
+    this.parts.events.emit('shadowed', () => ({
+      ...ask.clientOf(check),
+      reason,
+      retryAfterMs,
+      degraded: check.source !== 'store',
+    }));
+  }
+
+  #answer(ask: Ask, checks: Check[], admitted: boolean): Verdict {
+    const { hotKeys } = this.parts;
+    if (--hotKeys.countdown === 0) hotKeys.sample(ask, checks);
+    if (!admitted) return this.#refuse(ask, checks);
+    // A top-up belongs to a request that has been counted.
+    for (const check of checks) if (check.waitMs === 0 && check.need === check.cost) check.space.admitted++;
+    return ask.verdict.record(this, ask, checks);
+  }
+
+  #refuse(ask: Ask, checks: Check[]): Verdict {
+    const { verdict } = ask;
+    for (const check of checks) {
+      if (!vetoes(check)) continue;
+      const { overriddenUntil, original } = check.rule;
+      // What an override shuts out altogether fits again when the override ends.
+      if (
+        check.waitMs === Infinity &&
+        overriddenUntil !== undefined &&
+        check.need <= (original?.capacity ?? 0)
+      ) {
+        check.waitMs = Math.max(1, Math.ceil(overriddenUntil - this.parts.clock.now()));
+      }
+      count(check.space.refused, reasonOf(check, ask.canWait));
+    }
+    verdict.record(this, ask, checks).dropTicket();
+    this.parts.events.emit('refused', () => {
+      const { reason = 'rate', retryAfterMs, degraded, policy } = verdict;
+      const client: Client = ask.clientOf(checks.find((check) => check.rule.policy.name === policy) as Check);
+      return { ...client, reason, retryAfterMs, degraded };
+    });
+    return verdict;
+  }
+
+  #countInFlight({ rule }: Check, change: number): void {
+    const { inFlight } = this.parts;
+    inFlight.set(rule.policy.name, (inFlight.get(rule.policy.name) ?? 0) + change);
+  }
+}

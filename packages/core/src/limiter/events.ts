@@ -1,0 +1,146 @@
+import { fieldError, quote } from '../base/errors.js';
+import type { Reason } from '../policy/key-space.js';
+import type { Log } from './log.js';
+
+/** One client of one policy. API keys, sessions and long values appear only as hashes. */
+export interface Client {
+  /** The policy's name. */
+  policy: string;
+  /** What the policy counts this client under. */
+  key: string;
+  /** The fields behind the key. `usage`, `reset`, `ban`, `unban` and `override` accept them as they are. */
+  identity: Record<string, string>;
+}
+
+/** A request was refused or, for `shadowed`, would have been. `overload` and `blocked` have no policy. */
+export interface RefusalEvent extends Partial<Client> {
+  reason: Reason;
+  /** Absent where no wait helps. */
+  retryAfterMs: number | undefined;
+  /** Whether the store was down. */
+  degraded: boolean;
+}
+
+/** A client has reached its policy's `warnAt`. */
+export interface WarningEvent extends Client {
+  used: number;
+  limit: number;
+  remaining: number;
+  resetMs: number;
+}
+
+/** A client that is locked out of one policy. */
+export interface Ban extends Client {
+  /** What the operator gave, or what the client did. */
+  reason: string;
+  /** How long the ban is, in all. */
+  forMs: number;
+  /** When it ends, in epoch milliseconds. */
+  until: number;
+}
+
+/** An operator has changed something: here or, for `'sync'`, on another instance. */
+export interface ChangeEvent {
+  action: 'reload' | 'override' | 'revoke' | 'sync' | 'reset' | 'ban' | 'unban';
+  /** The policies that it touched. */
+  policies: string[];
+  /** The client, where it concerns one. */
+  identity?: Record<string, string>;
+  /** The override's id, for `'override'` and `'revoke'`. */
+  id?: string;
+  limit?: number;
+  factor?: number;
+  /** When the override or ban ends, in epoch milliseconds. */
+  until?: number;
+  owner?: string;
+  reason?: string;
+}
+
+/** One call to a shared store, or one request's wait in a queue, has ended. */
+export type TimingEvent =
+  | { of: 'store'; durationMs: number; failed: boolean }
+  | { of: 'queue'; durationMs: number; policy: string; admitted: boolean };
+
+/** What `limiter.on` can listen to. */
+export interface LimiterEvents {
+  /** A request was refused. */
+  refused: RefusalEvent;
+  /** A shadow policy would have refused a request. */
+  shadowed: RefusalEvent & Client;
+  /** A client reached `warnAt`. Once per key and period, across all instances. */
+  warning: WarningEvent;
+  /** A ban began, on this instance. */
+  banned: Ban;
+  /** The store failed, and `onStoreError` decides from now on. */
+  degraded: { error: Error };
+  /** The store is back. */
+  recovered: { outageMs: number };
+  /** Policies, overrides, bans or usage were changed by an operator. */
+  changed: ChangeEvent;
+  /** For metrics: how long the store or a queue took. */
+  timing: TimingEvent;
+}
+
+export type EventName = keyof LimiterEvents;
+export type Listener<Name extends EventName> = (event: LimiterEvents[Name]) => unknown;
+
+/** Tells listeners and the log. Neither can harm a request. */
+export class Events {
+  readonly #log: Log;
+  /** Replaced, never changed in place, so that a listener may remove itself. */
+  readonly #listeners: { [Name in EventName]: readonly Listener<Name>[] } = {
+    refused: [],
+    shadowed: [],
+    warning: [],
+    banned: [],
+    degraded: [],
+    recovered: [],
+    changed: [],
+    timing: [],
+  };
+
+  constructor(log: Log) {
+    this.#log = log;
+  }
+
+  on<Name extends EventName>(name: Name, listener: Listener<Name>): void {
+    if (!Object.hasOwn(this.#listeners, name)) {
+      const known = Object.keys(this.#listeners).join(', ');
+      throw fieldError('HEADGATE_INVALID_OPTION', 'event', `is ${quote(name)}. The events are: ${known}.`);
+    }
+    if (typeof listener !== 'function') {
+      throw fieldError('HEADGATE_INVALID_OPTION', 'listener', `is ${quote(listener)}. Give a function.`);
+    }
+    this.#replace(name, [...this.#listeners[name], listener]);
+  }
+
+  off<Name extends EventName>(name: Name, listener: Listener<Name>): void {
+    this.#replace(
+      name,
+      this.#listeners[name].filter((other) => other !== listener),
+    );
+  }
+
+  /** `describe` runs only if somebody will see what it gives. */
+  emit<Name extends EventName>(name: Name, describe: () => LimiterEvents[Name]): void {
+    const listeners = this.#listeners[name];
+    const logged = this.#log.admits(name);
+    if (listeners.length === 0 && !logged) return;
+    const event = describe();
+    if (logged) this.#log.event(name, event);
+    const failed = (error: unknown): void =>
+      this.#log.problem('HEADGATE_LISTENER_FAILED', `A '${name}' listener threw.`, error);
+    for (const listener of listeners) {
+      try {
+        const result = listener(event);
+        if (result instanceof Promise) result.catch(failed);
+      } catch (error) {
+        failed(error);
+      }
+    }
+  }
+
+  #replace<Name extends EventName>(name: Name, listeners: readonly Listener<Name>[]): void {
+    (this.#listeners as Record<Name, readonly Listener<Name>[]>)[name] = listeners;
+  }
+}

@@ -1,0 +1,78 @@
+import type { Identity } from '../identity/identity.js';
+import type { Cost } from '../policy/cost.js';
+import type { PolicyDescription } from '../policy/describe.js';
+import type { Policy } from '../policy/policy.js';
+import type { Decision, Usage } from './decision.js';
+import type { Ban, EventName, LimiterEvents } from './events.js';
+import type { HotKey } from './hot-keys.js';
+import type { BanOptions, PolicyChoice } from './operator.js';
+import type { DeclaredOverride, Override, OverrideOptions } from './override.js';
+import type { Stats } from './stats.js';
+
+/** Who is asking: an object of fields, or a value that stands for `{ client: value }`. */
+export type Who = Identity | string | number | bigint;
+
+/** Options of `limiter.consume`. */
+export interface ConsumeOptions {
+  /** A whole number for every policy, or a table by policy name with 1 for the rest. Default 1. */
+  cost?: Cost;
+  /** The only policies to apply. Default: those of scope `'app'`. */
+  policies?: readonly string[];
+  /** Gives up a place in a queue. `consume` then rejects with the signal's reason, and charges nothing. */
+  signal?: AbortSignal;
+}
+
+/** Options of `limiter.reload`. */
+export interface ReloadOptions {
+  /** Overrides that come with these policies, in place of those that came with the last. Default: they stay. */
+  overrides?: readonly DeclaredOverride[];
+}
+
+/** Policies and their store. It knows nothing of HTTP, so it also serves WebSockets, GraphQL and jobs. */
+export interface Limiter {
+  /**
+   * Decides one request on all its policies, all or nothing. A refusal is a value, never a rejection.
+   *
+   * @example
+   * const decision = await limiter.consume({ user: 42 }, { cost: 3 });
+   * if (!decision.allowed) retryIn(decision.retryAfterMs);
+   */
+  consume(identity: Who, options?: ConsumeOptions): Promise<Decision>;
+  /** `consume` with no promise, on the memory store. It cannot wait, so it refuses where `consume` would queue. */
+  consumeSync(identity: Who, options?: Omit<ConsumeOptions, 'signal'>): Decision;
+  /** Where a client stands with each enforced policy whose `by` fields are all given. It charges nothing. */
+  usage(identity: Who, options?: PolicyChoice): Promise<Usage[]>;
+  /** Forgets a client's usage. A ban stays until `unban`. */
+  reset(identity: Who, options?: PolicyChoice): Promise<void>;
+  /** Locks a client out, on every instance, wherever the policies that count it apply. */
+  ban(identity: Who, options: BanOptions): Promise<void>;
+  /** Ends a client's bans and forgets its earlier ones. Tells whether it was banned. */
+  unban(identity: Who, options?: PolicyChoice): Promise<boolean>;
+  /** The bans in force on all instances, one for each policy and key, soonest to end first. */
+  bans(): Promise<Ban[]>;
+  /**
+   * Sets a temporary limit on every instance, for one client or, with no `identity`, for all. Gives its id.
+   *
+   * @example
+   * await limiter.override('api', { identity: { tenant }, factor: 5, for: '2d', owner: 'support', reason: 'import' });
+   */
+  override(policyName: string, options: OverrideOptions): Promise<string>;
+  /** The overrides in force, oldest first. */
+  overrides(): Promise<Override[]>;
+  /** Ends an override. Tells whether it was in force. */
+  revoke(id: string): Promise<boolean>;
+  /** Swaps the policies at once and keeps usage. If they are wrong it throws, and the old ones stay. */
+  reload(policies: Policy | readonly Policy[], options?: ReloadOptions): void;
+  /** What an API's documentation should say of each policy that is neither hidden nor in shadow. */
+  describe(): PolicyDescription[];
+  /** This instance's busiest clients lately, busiest first. Default 20, at most 200. */
+  hotKeys(count?: number): HotKey[];
+  /** This instance's counts and state, as the metrics and the dashboard read them. */
+  stats(): Stats;
+  /** Adds a listener. One that throws harms no request. */
+  on<Name extends EventName>(event: Name, listener: (event: LimiterEvents[Name]) => unknown): this;
+  /** Removes a listener. */
+  off<Name extends EventName>(event: Name, listener: (event: LimiterEvents[Name]) => unknown): this;
+  /** Refuses those who wait, gives leased units back and stops background work. A Redis client stays open. */
+  close(): Promise<void>;
+}

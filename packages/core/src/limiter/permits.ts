@@ -1,0 +1,84 @@
+import { Op } from '../algorithms/step.js';
+import { andThen, type MaybePromise, whenAll } from '../base/maybe-promise.js';
+import { PERMIT_LIFE_MS } from '../policy/compile.js';
+import { type Backend, Check, giveBack } from '../store/check.js';
+import { type Clock, setTimer } from '../time/clock.js';
+
+/** A permit survives two renewals that are missed. */
+const RENEW_EVERY_MS = PERMIT_LIFE_MS / 4;
+
+/** Running work, counted in the shared store and, once there has been an outage, in this process too. */
+interface Permit {
+  stored: Check | undefined;
+  local: Check | undefined;
+  renewal: MaybePromise<unknown>;
+}
+
+/** Keeps this instance's permits alive in a shared store, and counted through its outages. */
+export class Permits {
+  readonly #backend: Backend;
+  readonly #clock: Clock;
+  readonly #held = new Map<Check, Permit>();
+  #timerSet = false;
+  #degraded = false;
+
+  constructor(backend: Backend, clock: Clock) {
+    this.#backend = backend;
+    this.#clock = clock;
+  }
+
+  hold(charge: Check): void {
+    const permit: Permit = { stored: undefined, local: undefined, renewal: undefined };
+    // The permit takes over the charge under a copy, since each renewal replaces it.
+    this.#adopt(permit, Object.assign(charge.again(), charge));
+    this.#held.set(charge, permit);
+    charge.lender = { takeBack: (): MaybePromise<unknown> => this.#release(charge, permit) };
+    if (!this.#timerSet) this.#renewLater();
+  }
+
+  /** Moves every permit at once to where requests are now being decided. */
+  follow(degraded: boolean): void {
+    this.#degraded = degraded;
+    this.#renewAll();
+  }
+
+  #release(charge: Check, permit: Permit): MaybePromise<unknown> {
+    this.#held.delete(charge);
+    return andThen(permit.renewal, () =>
+      whenAll([permit.stored, permit.local].map((held) => held && giveBack(this.#backend, held, 1))),
+    );
+  }
+
+  #renewLater(): void {
+    this.#timerSet = true;
+    const renew = (): void => {
+      this.#timerSet = false;
+      this.#renewAll();
+      if (this.#held.size > 0) this.#renewLater();
+    };
+    setTimer(this.#clock, renew, RENEW_EVERY_MS, 'background');
+  }
+
+  #renewAll(): void {
+    for (const [charge, permit] of this.#held) {
+      if (this.#degraded ? permit.local !== undefined : permit.renewal !== undefined) continue;
+      const renewing = !this.#degraded && permit.stored !== undefined;
+      const check = new Check(charge, charge.rule.whole ?? charge.rule, renewing ? Op.Renew : Op.Add, 1);
+      check.receipt = permit.stored;
+      const answer = this.#backend.run([check]);
+      if (answer instanceof Promise) {
+        permit.renewal = answer.then(([renewed]) => {
+          permit.renewal = undefined;
+          this.#adopt(permit, renewed as Check);
+        });
+      } else this.#adopt(permit, answer[0] as Check);
+    }
+  }
+
+  #adopt(permit: Permit, charge: Check): void {
+    if (charge.source === 'store') permit.stored = charge;
+    else if (charge.op === Op.Renew) return;
+    else if (permit.local === undefined) permit.local = charge;
+    else giveBack(this.#backend, charge, 1);
+  }
+}

@@ -1,0 +1,269 @@
+import { inspect } from 'node:util';
+import { UNKNOWN_WAIT_MS } from '../algorithms/algorithm.js';
+import { Op } from '../algorithms/step.js';
+import { andThen, type MaybePromise, whenAll } from '../base/maybe-promise.js';
+import type { CompiledPolicy } from '../policy/compile.js';
+import { assertCost, type Cost, unitsFor } from '../policy/cost.js';
+import type { Reason } from '../policy/key-space.js';
+import type { Ticket } from '../shed/shedder.js';
+import { Check } from '../store/check.js';
+import {
+  type Decision,
+  isTighter,
+  type PolicyState,
+  reasonOf,
+  remainingOf,
+  resetOf,
+  usageOf,
+} from './decision.js';
+import type { Client } from './events.js';
+
+/** The request behind a stage's checks. */
+export interface Witness {
+  readonly canWait: boolean;
+  clientOf(check: Check): Client;
+}
+
+/** The limiter that made a charge, and that amends it. */
+export interface Keeper {
+  find(name: string): CompiledPolicy | undefined;
+  giveBack(charge: Check, units: number): MaybePromise<unknown>;
+  /** Charges `units` more to the same key, and gives the new charge. */
+  addTo(charge: Check, units: number, witness: Witness): MaybePromise<Check>;
+}
+
+/** What only a request with several stages, a settled cost or a place under `shed` needs. */
+interface Extras {
+  /** Charges beside the ones that show: those of earlier stages that were topped up, and overruns. */
+  readonly charges: Check[];
+  /** The later stage that brought in each policy. */
+  readonly stages: Map<CompiledPolicy, { keeper: Keeper; witness: Witness }>;
+  /** Policies whose charge has been refunded for good. */
+  readonly closed: Set<CompiledPolicy>;
+  ticket: Ticket | undefined;
+  /** Amendments run one after another, each on what the last one left. */
+  pending: MaybePromise<unknown>;
+}
+
+const NO_CHECKS: readonly Check[] = [];
+
+/** A decision, with the charges behind it. A later stage of the same request adds to it. */
+export class Verdict implements Decision {
+  allowed = true;
+  reason: Reason | undefined = undefined;
+  policy: string | undefined = undefined;
+  limit = 0;
+  remaining = 0;
+  resetMs = 0;
+  retryAfterMs: number | undefined = undefined;
+  degraded = false;
+  readonly #keeper: Keeper;
+  #witness: Witness | undefined = undefined;
+  #checks = NO_CHECKS;
+  #extras: Extras | undefined = undefined;
+
+  constructor(keeper: Keeper) {
+    this.#keeper = keeper;
+  }
+
+  /** The latest check of each policy. */
+  get checks(): readonly Check[] {
+    return this.#checks;
+  }
+
+  get policies(): PolicyState[] {
+    return this.#checks.filter(shows).map((check) => ({ ...usageOf(check), allowed: check.waitMs === 0 }));
+  }
+
+  get hasTicket(): boolean {
+    return this.#extras?.ticket !== undefined;
+  }
+
+  /** Whether anything is left to do when the work ends. */
+  get awaitsOutcome(): boolean {
+    for (const check of this.#checks) if (check.rule.policy.followsOutcome && check.charged > 0) return true;
+    return this.hasTicket;
+  }
+
+  /** Takes in the answered checks of one stage. */
+  record(keeper: Keeper, witness: Witness, checks: readonly Check[]): this {
+    if (this.#checks.length === 0 && keeper === this.#keeper) {
+      this.#checks = checks;
+      this.#witness = witness;
+    } else this.#checks = this.#merge(keeper, witness, checks);
+    let tightest: Check | undefined;
+    for (const check of this.#checks) {
+      if (check.source !== 'store' && check.source !== 'unasked') this.degraded = true;
+      if (shows(check) && isTighter(check, tightest)) tightest = check;
+    }
+    if (tightest === undefined) return this.unlimited();
+    this.policy = tightest.rule.policy.name;
+    this.limit = tightest.rule.limit;
+    this.remaining = remainingOf(tightest);
+    this.resetMs = resetOf(tightest);
+    if (tightest.waitMs > 0) {
+      this.allowed = false;
+      this.reason = reasonOf(tightest, witness.canWait);
+      this.retryAfterMs = Number.isFinite(tightest.waitMs) ? tightest.waitMs : undefined;
+    }
+    return this;
+  }
+
+  /** Says that no limit applies, unless an earlier stage's does. */
+  unlimited(): this {
+    if (this.policy === undefined) {
+      this.limit = Number.POSITIVE_INFINITY;
+      this.remaining = Number.POSITIVE_INFINITY;
+    }
+    return this;
+  }
+
+  /** Refuses for a reason that is no policy's. */
+  turnAway(reason: 'overload' | 'blocked'): this {
+    this.allowed = false;
+    this.reason = reason;
+    this.policy = undefined;
+    this.limit = 0;
+    this.remaining = 0;
+    this.resetMs = 0;
+    this.retryAfterMs = reason === 'overload' ? UNKNOWN_WAIT_MS : undefined;
+    return this;
+  }
+
+  hold(ticket: Ticket): void {
+    this.#more().ticket = ticket;
+  }
+
+  /** Gives up the place under `shed`, for a request whose time says nothing about the handlers'. */
+  dropTicket(): void {
+    this.#extras?.ticket?.done(false);
+  }
+
+  /** The checks that bring the charges that `keeper` has made up to `total`. */
+  topUps(keeper: Keeper, total: Cost): Check[] {
+    return this.#checks.flatMap((earlier) => {
+      const { policy } = earlier.rule;
+      const units = unitsFor(total, policy) ?? 0;
+      const missing = units - this.#paid(policy);
+      if (missing <= 0 || earlier.waitMs > 0 || this.#keeperOf(policy) !== keeper) return [];
+      const check = new Check(earlier, earlier.rule, earlier.op, missing);
+      check.need = units;
+      return [check];
+    });
+  }
+
+  /** Gives back what `keeper` has charged beyond `total`. */
+  trim(keeper: Keeper, total: Cost): MaybePromise<unknown> {
+    return this.#amend((check) => {
+      const { policy } = check.rule;
+      const units = this.#keeperOf(policy) === keeper ? unitsFor(total, policy) : undefined;
+      return units === undefined ? undefined : this.#lower(policy, units);
+    });
+  }
+
+  /** Gives back, for good, the charges of the policies that `chosen` picks. */
+  refundWhere(chosen: (policy: CompiledPolicy) => boolean): MaybePromise<unknown> {
+    return this.#amend(({ rule: { policy } }) => {
+      if (!chosen(policy)) return undefined;
+      this.#more().closed.add(policy);
+      return this.#lower(policy, 0);
+    });
+  }
+
+  async refund(): Promise<void> {
+    this.dropTicket();
+    await this.refundWhere(() => true);
+  }
+
+  async settle(totals: Cost): Promise<void> {
+    const keepers = [this.#keeper, ...[...this.#more().stages.values()].map(({ keeper }) => keeper)];
+    assertCost(totals, 'totals', { find: (name) => keepers.find((keeper) => keeper.find(name)) });
+    if (!this.allowed) return;
+    await this.#amend((check) => {
+      const { policy } = check.rule;
+      const total = unitsFor(totals, policy);
+      if (total === undefined || check.waitMs > 0 || this.#more().closed.has(policy)) return undefined;
+      const overrun = total - this.#paid(policy);
+      if (overrun <= 0) return this.#lower(policy, total);
+      const witness = this.#more().stages.get(policy)?.witness ?? (this.#witness as Witness);
+      return andThen(this.#keeperOf(policy).addTo(check, overrun, witness), (added) =>
+        this.#more().charges.push(added),
+      );
+    });
+  }
+
+  async release(): Promise<void> {
+    this.#extras?.ticket?.done(true);
+    await this.refundWhere((policy) => policy.kind === 'concurrency');
+  }
+
+  toJSON(): object {
+    return { ...this, policies: this.policies };
+  }
+
+  [inspect.custom](): object {
+    return this.toJSON();
+  }
+
+  #more(): Extras {
+    this.#extras ??= {
+      charges: [],
+      stages: new Map(),
+      closed: new Set(),
+      ticket: undefined,
+      pending: undefined,
+    };
+    return this.#extras;
+  }
+
+  #merge(keeper: Keeper, witness: Witness, checks: readonly Check[]): Check[] {
+    const merged = [...this.#checks];
+    for (const check of checks) {
+      const { policy } = check.rule;
+      const at = merged.findIndex((earlier) => earlier.rule.policy === policy);
+      if (at < 0) {
+        merged.push(check);
+        this.#more().stages.set(policy, { keeper, witness });
+      } else if (check.source !== 'unasked') this.#more().charges.push(...merged.splice(at, 1, check));
+    }
+    return merged;
+  }
+
+  #amend(change: (check: Check) => MaybePromise<unknown>): MaybePromise<unknown> {
+    const extras = this.#more();
+    extras.pending = andThen(extras.pending, () => whenAll(this.#checks.map(change)));
+    return extras.pending;
+  }
+
+  #keeperOf(policy: CompiledPolicy): Keeper {
+    return this.#extras?.stages.get(policy)?.keeper ?? this.#keeper;
+  }
+
+  /** Overruns first, since they are the latest. */
+  #chargesOf(policy: CompiledPolicy): Check[] {
+    const all = [...(this.#extras?.charges ?? []), ...this.#checks].filter(
+      (check) => check.rule.policy === policy,
+    );
+    return all.sort((a, b) => Number(a.op === Op.Add) - Number(b.op === Op.Add)).reverse();
+  }
+
+  #paid(policy: CompiledPolicy): number {
+    return this.#chargesOf(policy).reduce((sum, charge) => sum + charge.charged, 0);
+  }
+
+  #lower(policy: CompiledPolicy, total: number): MaybePromise<unknown> {
+    let excess = this.#paid(policy) - total;
+    return whenAll(
+      this.#chargesOf(policy).map((charge) => {
+        const units = Math.min(excess, charge.charged);
+        excess -= units;
+        return units > 0 ? this.#keeperOf(policy).giveBack(charge, units) : undefined;
+      }),
+    );
+  }
+}
+
+/** Whether the check is enforced, and has an answer. */
+export function shows(check: Check): boolean {
+  return check.op <= Op.Yield && check.source !== 'unasked';
+}

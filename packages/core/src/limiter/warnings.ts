@@ -1,0 +1,64 @@
+import { LRUCache } from 'lru-cache';
+import { fixedWindow } from '../algorithms/fixed-window.js';
+import { slidingLog } from '../algorithms/sliding-window.js';
+import { Op } from '../algorithms/step.js';
+import { andThen, type MaybePromise } from '../base/maybe-promise.js';
+import { Check } from '../store/check.js';
+import type { Clock } from '../time/clock.js';
+import { usageOf } from './decision.js';
+import type { Client, Events } from './events.js';
+import type { Storage } from './storage.js';
+
+const MAX_REMEMBERED = 50_000;
+/** Another instance may reset the key, so the store is asked again after this long. */
+const TRUSTED_MS = 60_000;
+
+/** A check on the one warning that a key gets in a period. Whichever instance takes it emits the event. */
+export function onNotice(check: Check, op: Op): Check {
+  const { policy, algorithm } = check.rule;
+  const rule = policy.allowance(1, 1, {
+    algorithm: algorithm === fixedWindow ? fixedWindow : slidingLog,
+    aheadMs: 0,
+    undivided: true,
+  });
+  return new Check(
+    { space: policy.besides(check.space, policy.calendar ? 'm' : 'n'), key: check.key },
+    rule,
+    op,
+    1,
+  );
+}
+
+/** Emits `warning` once per key and period, across all instances. */
+export class Warnings {
+  readonly #storage: Storage;
+  readonly #clock: Clock;
+  readonly #events: Events;
+  /** Until when each key is known to have been warned. */
+  readonly #warned = new LRUCache<string, number>({ maxSize: MAX_REMEMBERED, sizeCalculation: () => 1 });
+
+  constructor(storage: Storage, clock: Clock, events: Events) {
+    this.#storage = storage;
+    this.#clock = clock;
+    this.#events = events;
+  }
+
+  /** Takes a check that has just been charged. In an outage the usage is not known, so the warning waits. */
+  consider(check: Check, share: number, client: () => Client): MaybePromise<unknown> {
+    const { capacity } = check.rule;
+    const used = capacity - check.room;
+    if (used / capacity < share || check.source !== 'store') return undefined;
+    const id = `${check.space.id}:${check.key}`;
+    const now = this.#clock.now();
+    const crossed = (used - check.charged) / capacity < share;
+    if (!crossed && now < (this.#warned.get(id) ?? 0)) return undefined;
+    this.#warned.set(id, now + TRUSTED_MS);
+    return andThen(this.#storage.run([onNotice(check, Op.Attempt)]), (answers) => {
+      const notice = answers[0] as Check;
+      this.#warned.set(id, now + Math.min(notice.resetMs, TRUSTED_MS));
+      if (notice.charged === 0) return;
+      const { limit, remaining, resetMs } = usageOf(check);
+      this.#events.emit('warning', () => ({ ...client(), used, limit, remaining, resetMs }));
+    });
+  }
+}
