@@ -1,0 +1,52 @@
+import { type Route, toRouteOptions } from './route.js';
+
+// biome-ignore lint/suspicious/noExplicitAny: a method of any signature can be decorated, and keeps it
+type AnyMethod = (this: any, ...args: any[]) => unknown;
+
+/** Decorates a method, as a standard decorator or under `experimentalDecorators`. */
+export interface RateLimitDecorator {
+  <Method extends AnyMethod>(method: Method, context: ClassMethodDecoratorContext): Method;
+  (target: object, key: string | symbol, descriptor: PropertyDescriptor): PropertyDescriptor;
+}
+
+/** Runs in a method's place. `bound` gives the route as compiled for a gate; `run` runs the method. */
+export type Guard<Req> = (
+  args: readonly unknown[],
+  bound: <Compiled>(gate: { route(route: Route<Req>): Compiled }) => Compiled,
+  run: () => unknown,
+) => unknown;
+
+/** The part of reflect-metadata that frameworks such as NestJS hang their routes on. */
+interface Metadata {
+  getOwnMetadataKeys?(target: object): unknown[];
+  getOwnMetadata(key: unknown, target: object): unknown;
+  defineMetadata(key: unknown, value: unknown, target: object): void;
+}
+
+/** Makes `@RateLimit(route)` from an adapter's guard. A wrong route throws when the class is defined. */
+export function methodDecorator<Req>(route: Route<Req>, guard: Guard<Req>): RateLimitDecorator {
+  toRouteOptions(route);
+  const wrap = (method: unknown): AnyMethod => {
+    if (typeof method !== 'function') throw new TypeError('@RateLimit goes on a method.');
+    const compiled = new WeakMap<object, unknown>();
+    const bound: Parameters<Guard<Req>>[1] = (gate) => {
+      if (!compiled.has(gate)) compiled.set(gate, gate.route(route));
+      return compiled.get(gate) as never;
+    };
+    function limited(this: unknown, ...args: unknown[]): unknown {
+      return guard(args, bound, () => (method as AnyMethod).apply(this, args));
+    }
+    const metadata = Reflect as unknown as Metadata;
+    for (const key of metadata.getOwnMetadataKeys?.(method) ?? []) {
+      metadata.defineMetadata(key, metadata.getOwnMetadata(key, method), limited);
+    }
+    return Object.defineProperties(limited, {
+      name: { value: method.name },
+      length: { value: method.length },
+    });
+  };
+  return ((first: unknown, second: unknown, descriptor?: PropertyDescriptor): unknown => {
+    if (typeof second !== 'object') return { ...descriptor, value: wrap(descriptor?.value) };
+    return wrap((second as DecoratorContext).kind === 'method' ? first : undefined);
+  }) as RateLimitDecorator;
+}

@@ -1,0 +1,275 @@
+import type { Socket } from 'node:net';
+import { fieldError, HeadgateError } from '../base/errors.js';
+import { andThen, type MaybePromise } from '../base/maybe-promise.js';
+import { validate } from '../base/validate.js';
+import { AddressSet } from '../identity/address-set.js';
+import { Ask } from '../limiter/ask.js';
+import { createLimiter, engineOf } from '../limiter/create-limiter.js';
+import type { Engine } from '../limiter/engine.js';
+import type { Limiter } from '../limiter/limiter.js';
+import { type LimiterSettings, settingFields } from '../limiter/options.js';
+import { Verdict } from '../limiter/verdict.js';
+import type { CompiledPolicy } from '../policy/compile.js';
+import { type Cost, unitsFor } from '../policy/cost.js';
+import type { Policy } from '../policy/policy.js';
+import { ClientIp } from './client-ip.js';
+import { abortOnClose } from './connection.js';
+import type { Framework } from './framework.js';
+import { type HttpOptions, httpOptionsSchema } from './options.js';
+import { appQuestions, type Question, routeQuestions } from './questions.js';
+import { userId } from './request-identity.js';
+import { type Outcome, Responder } from './responder.js';
+import { CompiledRoute, type Route } from './route.js';
+import type { Stage } from './stage.js';
+import { type Passage, Visit } from './visit.js';
+
+/** What an adapter limits by: policies, or a limiter that has them. */
+export type Limits = Policy | readonly Policy[] | Limiter;
+
+/** The bucket of requests whose socket has no address. They share it, so none is unlimited. */
+const NO_ADDRESS = 'unknown';
+
+function limiterFor(limits: Limits, options: LimiterSettings): Limiter {
+  const settings = Object.entries(options).filter(
+    ([name, value]) => name in settingFields && value !== undefined,
+  );
+  const engine = engineOf(limits);
+  if (engine === undefined)
+    return createLimiter({ policies: limits as Policy, ...Object.fromEntries(settings) });
+  const [misplaced] = settings.filter(([name]) => name !== 'ipv6Subnet');
+  if (misplaced) {
+    throw fieldError(
+      'HEADGATE_INVALID_OPTION',
+      `options.${misplaced[0]}`,
+      'has no effect on a limiter that exists. Give it to createLimiter.',
+    );
+  }
+  // The limiter has to know, or `reset` and `ban` would look for an address in another subnet.
+  engine.parts.setting.ipv6Subnet = options.ipv6Subnet ?? engine.parts.setting.ipv6Subnet;
+  return limits as Limiter;
+}
+
+/** A route's cost, over the app's for the policies that it leaves alone. */
+function combine(
+  appCost: Cost | undefined,
+  routeCost: Cost | undefined,
+  policies: readonly CompiledPolicy[],
+): Cost | undefined {
+  if (appCost === undefined || typeof routeCost !== 'object') return routeCost ?? appCost;
+  return Object.fromEntries(
+    policies.map((policy) => [policy.name, unitsFor(routeCost, policy) ?? unitsFor(appCost, policy) ?? 1]),
+  );
+}
+
+/**
+ * A limiter in front of HTTP requests: all that the adapters share. An adapter describes its framework,
+ * calls `admit`, and acts on the outcome.
+ */
+export class Gate<Req, Res> {
+  /** The limiter behind the gate. */
+  readonly limiter: Limiter;
+  readonly #engine: Engine;
+  readonly #framework: Framework<Req, Res>;
+  readonly #clientIp: ClientIp<Req>;
+  readonly #responder: Responder<Req, Res>;
+  readonly #allow: AddressSet | undefined;
+  readonly #block: AddressSet | undefined;
+  readonly #appQuestions: readonly Question<Req, Res>[];
+  readonly #allQuestions: readonly Question<Req, Res>[];
+  readonly #preflight: readonly CompiledPolicy[];
+
+  /** Throws a coded error for a wrong policy or option. */
+  constructor(framework: Framework<Req, Res>, limits: Limits, options: HttpOptions<Req>) {
+    validate(httpOptionsSchema, options, 'options', 'HEADGATE_INVALID_OPTION');
+    this.#allow = options.allow && new AddressSet(options.allow, 'options.allow');
+    this.#block = options.block && new AddressSet(options.block, 'options.block');
+    this.limiter = limiterFor(limits, options);
+    this.#engine = engineOf(this.limiter) as Engine;
+    const { log, clock, registry } = this.#engine.parts;
+    this.#framework = framework;
+    this.#clientIp = new ClientIp(framework as Framework<Req, never>, options, log);
+    this.#responder = new Responder(framework, options, clock);
+    this.#appQuestions = appQuestions(this.#engine, options);
+    this.#allQuestions = [...this.#appQuestions, ...routeQuestions<Req, Res>(this.#engine)];
+    this.#preflight = [
+      registry.builtIn({
+        name: 'preflight',
+        by: 'ip',
+        limit: 600,
+        window: '1m',
+        hidden: true,
+        onStoreError: 'local',
+      }),
+    ];
+  }
+
+  /** The gate that a request passed last. Throws where it has passed none. */
+  static passedBy<Passed extends object>(visit: Visit | undefined): Passed {
+    if (visit?.passage !== undefined) return visit.passage.gate as Passed;
+    const fix = 'Put rateLimit() in front of the route, and give the method the request as an argument.';
+    throw new HeadgateError('HEADGATE_NO_LIMITER', `@RateLimit found no limiter on the request. ${fix}`);
+  }
+
+  /** Binds a route to this gate's limiter, once, at start-up. Throws a coded error if it is wrong. */
+  route(route: Route<Req>): CompiledRoute<Req> {
+    return new CompiledRoute(route, this.#engine.parts.registry);
+  }
+
+  /** Whether the limiter has every policy that the route names. */
+  knows(route: Route<Req>): boolean {
+    const names = 'policies' in route && Array.isArray(route.policies) ? route.policies : [];
+    return names.every((name) => typeof name !== 'string' || this.#engine.find(name));
+  }
+
+  /** Lets a request through uncounted. Its handlers still find a decision. */
+  exempt(req: Req, res: Res): void {
+    const visit = this.#framework.visit(req, res) ?? this.#begin(req, res);
+    this.#enter(visit, NO_ADDRESS).exempt = true;
+    visit.verdict.unlimited();
+  }
+
+  /**
+   * Applies the app's policies, unless this request has been through them, and those of `route`. `pattern` is
+   * the route that the framework matched, if it knows yet. With `deferred`, the route's own policies and
+   * callbacks are left for a second call. It is synchronous wherever the store and the callbacks are.
+   */
+  admit(
+    req: Req,
+    res: Res,
+    route?: CompiledRoute<Req>,
+    pattern?: string,
+    deferred = false,
+  ): MaybePromise<Outcome> {
+    const framework = this.#framework;
+    const request = framework.rawRequest(req);
+    const { headers, method } = request;
+    const earlier = framework.visit(req, res);
+    const visit = earlier ?? this.#begin(req, res);
+    const known = earlier?.passageThrough(this);
+    if (known !== undefined && (known.exempt || route === undefined)) return 'pass';
+
+    const address = known ? undefined : this.#clientIp.of(req, request.socket as Socket, headers);
+    const passage = known ?? this.#enter(visit, address?.text ?? NO_ADDRESS);
+    const isPreflight =
+      method === 'OPTIONS' && headers.origin !== undefined && 'access-control-request-method' in headers;
+    const stage: Stage<Req, Res> = {
+      req,
+      res,
+      request,
+      headers,
+      visit,
+      passage,
+      isFirst: earlier === undefined,
+      isNew: known === undefined,
+      route,
+      deferred,
+      instead: isPreflight ? this.#preflight : undefined,
+      identity: {
+        ip: passage.ip,
+        user: userId(framework.user(req)),
+        method: method === 'HEAD' ? 'GET' : method,
+        route: pattern,
+      },
+      routeIdentity: undefined,
+      routeCost: typeof route?.cost === 'function' ? undefined : route?.cost,
+    };
+    if (address !== undefined && this.#block?.has(address)) this.#engine.turnAway(visit.verdict, 'blocked');
+    else if (address !== undefined && this.#allow?.has(address)) passage.exempt = true;
+    return this.#proceed(stage, route === undefined ? this.#appQuestions : this.#allQuestions, 0);
+  }
+
+  #begin(req: Req, res: Res): Visit {
+    const visit = new Visit(new Verdict(this.#engine));
+    this.#framework.keep(req, res, visit);
+    return visit;
+  }
+
+  #enter(visit: Visit, ip: string): Passage {
+    visit.passage = {
+      gate: this,
+      before: visit.passage,
+      ip,
+      exempt: false,
+      keyFields: undefined,
+      cost: undefined,
+    };
+    return visit.passage;
+  }
+
+  /** Asks the user's callbacks from `from` on, until one of them exempts or refuses the request, and decides. */
+  #proceed(
+    stage: Stage<Req, Res>,
+    questions: readonly Question<Req, Res>[],
+    from: number,
+  ): MaybePromise<Outcome> {
+    const { verdict } = stage.visit;
+    for (let at = from; verdict.allowed; at++) {
+      if (stage.passage.exempt) {
+        verdict.unlimited();
+        return 'pass';
+      }
+      if (at === questions.length) return this.#decide(stage);
+      const answer = (questions[at] as Question<Req, Res>)(stage);
+      if (answer instanceof Promise) return answer.then(() => this.#proceed(stage, questions, at + 1));
+    }
+    return this.#responder.respond(stage);
+  }
+
+  #decide(stage: Stage<Req, Res>): MaybePromise<Outcome> {
+    const engine = this.#engine;
+    const { routeCost, routeIdentity, route } = stage;
+    const { verdict } = stage.visit;
+    const policies = this.#policiesFor(stage);
+    const ask = new Ask(
+      verdict,
+      stage.identity,
+      policies,
+      stage.instead ? undefined : combine(stage.passage.cost, routeCost, policies),
+    );
+    if (route !== undefined && routeIdentity !== undefined)
+      ask.extended = { identity: routeIdentity, policies: route.selection.own };
+    if (!stage.isFirst && !stage.instead) ask.total = routeCost;
+
+    let watch: [AbortSignal, stop: () => void] | undefined;
+    ask.signal = (): AbortSignal => {
+      watch ??= abortOnClose(stage.request, this.#framework.rawResponse(stage.res));
+      return watch[0];
+    };
+    const decided = engine.decide(ask);
+    if (!(decided instanceof Promise)) return this.#conclude(stage, ask);
+    return decided.then(
+      () => {
+        watch?.[1]();
+        return this.#conclude(stage, ask);
+      },
+      (error: unknown) => {
+        watch?.[1]();
+        if (watch?.[0].aborted) return this.#responder.abandon(stage);
+        throw error;
+      },
+    );
+  }
+
+  #conclude(stage: Stage<Req, Res>, { verdict, total }: Ask): MaybePromise<Outcome> {
+    if (total === undefined || !verdict.allowed) return this.#responder.respond(stage);
+    return andThen(verdict.trim(this.#engine, total), () => this.#responder.respond(stage));
+  }
+
+  /** Each policy applies once to a request, however many stages name it. */
+  #policiesFor({
+    route,
+    deferred,
+    instead,
+    isNew,
+    isFirst,
+    visit,
+  }: Stage<Req, Res>): readonly CompiledPolicy[] {
+    const selection = deferred ? undefined : route?.selection;
+    let policies = selection?.all ?? this.#engine.parts.registry.app;
+    if (!isNew) policies = selection?.own ?? [];
+    else if (instead) policies = [...instead, ...(selection?.own ?? [])];
+    if (isFirst) return policies;
+    const { checks } = visit.verdict;
+    return policies.filter((policy) => !checks.some((check) => check.rule.policy === policy));
+  }
+}

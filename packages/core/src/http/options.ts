@@ -1,0 +1,84 @@
+import * as v from 'valibot';
+import { callback, fields, oneOf } from '../base/validate.js';
+import type { Identity } from '../identity/identity.js';
+import { type LimiterSettings, settingFields } from '../limiter/options.js';
+import type { Cost } from '../policy/cost.js';
+import { type Duration, duration } from '../time/duration.js';
+import { MAX_HOPS } from './forwarded.js';
+import type { TrustProxy } from './trust.js';
+
+/** A value, now or later. */
+export type Awaitable<T> = T | PromiseLike<T>;
+
+/** Gives verified identity fields. One that is `undefined` leaves the default alone; `null` removes it. */
+export type Identify<Req> = (req: Req) => Awaitable<Identity | null | undefined>;
+
+/** A form of the rate-limit headers. */
+export type HeaderDialect = 'draft-6' | 'draft-10' | 'x-ratelimit';
+
+/** How API keys are read and checked. */
+export interface ApiKeyOptions<Req> {
+  /** Gives identity fields (such as `tenant` and `plan`) or `true` for a real key, and nothing for any other. */
+  verify(key: string, req: Req): Awaitable<Identity | boolean | null | undefined>;
+  /** Where the key is. Default `'x-api-key'`; `'authorization'` reads a bearer token. */
+  header?: string;
+  /** How long a verified key is taken on trust. Default: `verify` runs on every request. */
+  cache?: Duration;
+}
+
+/** What all adapters take, beside `onLimited`. `Req` is the framework's request; Koa's is `ctx`. */
+export interface HttpOptions<Req> extends LimiterSettings {
+  /** Verified fields: `user`, `tenant`, `plan`, `priority`, any. It runs once for each stage of a request. */
+  identify?: Identify<Req>;
+  /** Counts verified API keys by key. An unverified key counts as anonymous, and guessing is limited. */
+  apiKey?: ApiKeyOptions<Req>;
+  /** Whose forwarded header to believe. Default: the framework's own setting. */
+  trustProxy?: TrustProxy;
+  /** Default `'x-forwarded-for'`; also `'forwarded'` or a CDN's header. It is read from trusted peers only. */
+  ipHeader?: string;
+  /** What the request costs: a whole number, or a table by policy name. Default 1. */
+  cost?: (req: Req) => Awaitable<Cost>;
+  /** Exempts the request from all policies and from shedding. */
+  skip?: (req: Req) => Awaitable<boolean>;
+  /** Addresses and CIDRs that are exempt. */
+  allow?: readonly string[];
+  /** Addresses and CIDRs that get 403, even if they are in `allow` too. */
+  block?: readonly string[];
+  /** Which rate-limit headers to send. Default `'draft-6'`. A refusal always has `Retry-After`. */
+  headers?: HeaderDialect | readonly HeaderDialect[] | false;
+  /** The most that `Retry-After` says. Default one day. */
+  maxRetryAfter?: Duration;
+}
+
+const headerName = v.message(v.pipe(v.string(), v.regex(/^[\w!#$%&'*+.^`|~-]+$/)), "a header's name");
+const addresses = v.message(v.array(v.string()), 'a list of addresses and CIDRs');
+const dialect = oneOf(['draft-6', 'draft-10', 'x-ratelimit']);
+
+export const httpOptionsSchema: v.GenericSchema = fields({
+  identify: v.optional(callback),
+  apiKey: v.optional(
+    fields({ verify: callback, header: v.optional(headerName), cache: v.optional(duration) }),
+  ),
+  trustProxy: v.optional(
+    v.message(
+      v.union([
+        v.string(),
+        v.array(v.string()),
+        v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(MAX_HOPS)),
+        v.literal(false),
+      ]),
+      "your proxies' addresses or CIDRs, 'loopback', 'private', 'unix', or how many proxies there are",
+    ),
+  ),
+  ipHeader: v.optional(headerName),
+  cost: v.optional(callback),
+  skip: v.optional(callback),
+  allow: v.optional(addresses),
+  block: v.optional(addresses),
+  headers: v.optional(
+    v.lazy((input) => (input === false ? v.any() : Array.isArray(input) ? v.array(dialect) : dialect)),
+  ),
+  maxRetryAfter: v.optional(duration),
+  onLimited: v.optional(callback),
+  ...settingFields,
+});

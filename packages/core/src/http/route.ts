@@ -1,0 +1,86 @@
+import * as v from 'valibot';
+import { callback, fields, validate } from '../base/validate.js';
+import type { CompiledPolicy } from '../policy/compile.js';
+import { assertCost, assertFits, type Cost } from '../policy/cost.js';
+import type { Policy } from '../policy/policy.js';
+import type { Registry } from '../policy/registry.js';
+import { assertPolicy, MAX_POLICIES } from '../policy/schema.js';
+import type { Awaitable, Identify } from './options.js';
+
+/** What one route adds to the app's policies. */
+export interface RouteOptions<Req> {
+  /** Names of the limiter's policies, or policies of the route's own. */
+  policies?: readonly (string | Policy)[];
+  /** The request's total cost. A table changes only the policies that it names. */
+  cost?: Cost | ((req: Req) => Awaitable<Cost>);
+  /** More identity fields, for this route's policies only. */
+  identify?: Identify<Req>;
+}
+
+/** One policy, or a route's options. */
+export type Route<Req> = Policy | RouteOptions<Req>;
+
+const routeSchema = fields({
+  policies: v.optional(
+    v.message(
+      v.pipe(v.array(v.unknown()), v.maxLength(MAX_POLICIES)),
+      `a list of up to ${MAX_POLICIES} names or policies`,
+    ),
+  ),
+  cost: v.optional(v.unknown()),
+  identify: v.optional(callback),
+});
+
+/** Checks all that can be checked without a limiter. */
+export function toRouteOptions<Req>(route: Route<Req>): RouteOptions<Req> {
+  const names =
+    typeof route === 'object' && route !== null && !Array.isArray(route) ? Object.keys(route) : undefined;
+  if (names?.length && !names.some((name) => name in routeSchema.entries)) {
+    assertPolicy(route, 'route');
+    return { policies: [route] };
+  }
+  // An array passes for an object with the fields 0, 1 and so on.
+  validate(routeSchema, Array.isArray(route) ? String(route) : route, 'route', 'HEADGATE_INVALID_OPTION');
+  const options = route as RouteOptions<Req>;
+  for (const [at, entry] of (options.policies ?? []).entries()) {
+    if (typeof entry !== 'string') assertPolicy(entry, `route.policies[${at}]`);
+  }
+  return options;
+}
+
+/** A route's policies as they stand since the last reload. */
+interface Selection {
+  readonly app: readonly CompiledPolicy[];
+  /** The route's own, less any that the app applies anyway. */
+  readonly own: readonly CompiledPolicy[];
+  readonly all: readonly CompiledPolicy[];
+}
+
+/** A route, bound to one limiter. */
+export class CompiledRoute<Req> {
+  readonly cost: RouteOptions<Req>['cost'];
+  readonly identify: Identify<Req> | undefined;
+  readonly #registry: Registry;
+  readonly #names: readonly string[];
+  #selection: Selection | undefined;
+
+  constructor(route: Route<Req>, registry: Registry) {
+    const { policies = [], cost, identify } = toRouteOptions(route);
+    this.cost = cost;
+    this.identify = identify;
+    this.#registry = registry;
+    this.#names = policies.map((entry, at) => registry.addFromRoute(entry, `route.policies[${at}]`));
+    if (cost === undefined || typeof cost === 'function') return;
+    assertCost(cost, 'route.cost', registry);
+    assertFits(cost, this.selection.all, 'route.cost');
+  }
+
+  get selection(): Selection {
+    const { app } = this.#registry;
+    if (this.#selection?.app !== app) {
+      const own = this.#registry.select(this.#names).filter((policy) => !app.includes(policy));
+      this.#selection = { app, own, all: [...app, ...own] };
+    }
+    return this.#selection;
+  }
+}

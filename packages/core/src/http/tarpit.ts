@@ -1,0 +1,36 @@
+import type { Check } from '../store/check.js';
+import { type Clock, setTimer } from '../time/clock.js';
+import { isGone, onClose } from './connection.js';
+import type { RawRequest, RawResponse } from './framework.js';
+
+/** Answers banned clients slowly. Past its cap it answers at once, so it cannot be used to exhaust sockets. */
+export class Tarpit {
+  readonly #clock: Clock;
+  /** Connections held, by policy. */
+  readonly #held = new Map<string, number>();
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
+
+  /** Resolves when the refusal is to be sent. Nothing if that is now. */
+  hold(checks: readonly Check[], request: RawRequest, response: RawResponse): Promise<void> | undefined {
+    const policy = checks.find((check) => check.locked && check.rule.policy.ban?.tarpit)?.rule.policy;
+    const tarpit = policy?.ban?.tarpit;
+    if (policy === undefined || tarpit === undefined || isGone(request, response)) return undefined;
+    const count = (change: number): unknown =>
+      this.#held.set(policy.name, (this.#held.get(policy.name) ?? 0) + change);
+    if ((this.#held.get(policy.name) ?? 0) >= tarpit.maxHeld) return undefined;
+    count(1);
+    return new Promise((resolve) => {
+      const letGo = (): void => {
+        cancelTimer();
+        stopListening();
+        count(-1);
+        resolve();
+      };
+      const cancelTimer = setTimer(this.#clock, letGo, tarpit.delayMs, 'background');
+      const stopListening = onClose(request, response, letGo);
+    });
+  }
+}

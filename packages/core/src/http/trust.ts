@@ -1,0 +1,56 @@
+import { LRUCache } from 'lru-cache';
+import type { Address } from '../identity/address.js';
+import { AddressSet } from '../identity/address-set.js';
+import type { Trust } from './forwarded.js';
+
+/** Addresses, CIDRs, `'loopback'`, `'private'` or `'unix'`; a number of hops; or `false` for nobody. */
+export type TrustProxy = string | readonly string[] | number | false;
+
+/** A framework's own answer to whether the last of `chain`, which starts at the peer, is a proxy. */
+export type ProxyTest = (chain: readonly string[]) => boolean;
+
+let privateRanges: AddressSet | undefined;
+
+export function isPrivate(address: Address | undefined): boolean {
+  privateRanges ??= new AddressSet(['private'], 'private');
+  return address === undefined || privateRanges.has(address);
+}
+
+/** The `trustProxy` option. */
+export function compileTrust(setting: TrustProxy): Trust {
+  if (setting === false) return () => false;
+  if (typeof setting === 'number') return (hops) => hops.length <= setting;
+  const entries = typeof setting === 'string' ? setting.split(',') : setting;
+  const isUnix = (entry: string): boolean => entry.trim() === 'unix';
+  const unix = entries.some(isUnix);
+  const set = new AddressSet(
+    entries.filter((entry) => !isUnix(entry)),
+    'options.trustProxy',
+  );
+  return (hops) => {
+    const address = hops[hops.length - 1];
+    return address === undefined ? unix : set.has(address);
+  };
+}
+
+/** More public hops than anybody has proxies. Only a setting that trusts everything lets them all through. */
+const STRANGERS = Array.from({ length: 32 }, (_, at) => `${at + 20}.0.113.1`);
+/** A framework's test takes microseconds. It may be the user's function, so its answers are not kept long. */
+const REMEMBERED_MS = 1000;
+
+/** Follows a framework's setting. Trust-everything would let clients choose, so it reads "the peer, then private hops". */
+export function followFramework(test: ProxyTest): Trust {
+  if (STRANGERS.every((_, at) => test(STRANGERS.slice(0, at + 1)))) {
+    return (hops) => hops.length === 1 || isPrivate(hops[hops.length - 1]);
+  }
+  const answers = new LRUCache<string, boolean>({ max: 10_000, ttl: REMEMBERED_MS });
+  return (hops) => {
+    const key = hops.length === 1 ? (hops[0]?.text ?? '') : hops.map((hop) => hop?.text).join();
+    let trusted = answers.get(key);
+    if (trusted === undefined) {
+      trusted = test(hops.map((hop) => hop?.text ?? ''));
+      answers.set(key, trusted);
+    }
+    return trusted;
+  };
+}

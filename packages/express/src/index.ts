@@ -1,0 +1,133 @@
+import { IncomingMessage, ServerResponse } from 'node:http';
+import type { NextFunction, Request, Response } from 'express';
+import type { Decision, Limiter } from 'headgate';
+import {
+  andThen,
+  type CompiledRoute,
+  Gate,
+  type HttpOptions,
+  type Limits,
+  type MaybePromise,
+  methodDecorator,
+  type Outcome,
+  type RateLimitDecorator,
+  type Route,
+} from 'headgate/adapter';
+import { express } from './framework.js';
+
+declare global {
+  namespace Express {
+    interface Request {
+      /** Headgate's decision, on every request that has been through `rateLimit`. */
+      rateLimit: Decision;
+    }
+  }
+}
+
+/** Options of {@link rateLimit}. */
+export interface RateLimitOptions extends HttpOptions<Request> {
+  /** Sends the refusal, or passes an error to `next`. Status and headers are set; see `req.rateLimit`. */
+  onLimited?: (req: Request, res: Response, next: NextFunction) => unknown;
+}
+
+/** Middleware that leaves the types of a route's parameters and body as they are. */
+export type Middleware = (req: IncomingMessage, res: ServerResponse, next: (error?: unknown) => void) => void;
+
+/** The middleware for the whole app. */
+export interface RateLimitMiddleware extends Middleware {
+  /** Middleware for one route, whose policies add to the app's. */
+  route(route: Route<Request>): Middleware;
+  /** The limiter behind it, for `usage`, `reset`, `ban`, `override` and events. */
+  readonly limiter: Limiter;
+}
+
+class ExpressGate extends Gate<Request, Response> {
+  readonly #onLimited: RateLimitOptions['onLimited'];
+  readonly #patterns = new WeakMap<object, string>();
+  #mounted = 0;
+
+  constructor(limits: Limits, options: RateLimitOptions) {
+    super(express, limits, options);
+    this.#onLimited = options.onLimited;
+  }
+
+  /** Resolves to whether the handler is to run. Otherwise the request has been dealt with. */
+  pass(
+    req: Request,
+    res: Response,
+    next: NextFunction,
+    route?: CompiledRoute<Request>,
+  ): MaybePromise<boolean> {
+    const outcome = this.admit(req, res, route, route && this.#pattern(req, route));
+    return outcome === 'pass' || andThen(outcome, (settled) => this.#act(settled, req, res, next));
+  }
+
+  #act(outcome: Outcome, req: Request, res: Response, next: NextFunction): MaybePromise<boolean> {
+    if (typeof outcome === 'string') return outcome === 'pass';
+    res.statusCode = outcome.status;
+    if (this.#onLimited) return andThen(this.#onLimited(req, res, next), () => false);
+    res.setHeader('content-type', outcome.contentType).end(outcome.body);
+    return false;
+  }
+
+  /** Express knows only the text that a router's mount path matched, so routes in routers get a number. */
+  #pattern(req: Request, route: CompiledRoute<Request>): string | undefined {
+    const path: unknown = req.route?.path;
+    if (path === undefined || req.baseUrl === '') return path === undefined ? undefined : String(path);
+    if (!this.#patterns.has(route)) this.#patterns.set(route, `#${++this.#mounted}`);
+    return `${path} ${this.#patterns.get(route)}`;
+  }
+}
+
+function middleware(gate: ExpressGate, route?: CompiledRoute<Request>): Middleware {
+  // Express catches what this throws, but Express 4 does not look at promises.
+  return function rateLimit(req, res, next): void {
+    const passed = gate.pass(req as Request, res as Response, next, route);
+    if (passed === true) next();
+    else if (passed !== false) {
+      passed.then(
+        (go) => go && next(),
+        (error: unknown) => next(error || new Error('A rate-limit callback rejected without a reason.')),
+      );
+    }
+  };
+}
+
+/**
+ * Rate limiting for Express 4 and 5.
+ *
+ * @example
+ * const limit = rateLimit({ limit: 100, window: '1m' });
+ * app.use(limit);
+ * app.post('/search', limit.route({ limit: 5, window: '1s' }), search);
+ */
+export function rateLimit(limits: Limits, options: RateLimitOptions = {}): RateLimitMiddleware {
+  const gate = new ExpressGate(limits, options);
+  return Object.assign(middleware(gate), {
+    limiter: gate.limiter,
+    route: (route: Route<Request>): Middleware => middleware(gate, gate.route(route)),
+  });
+}
+
+/**
+ * Limits a controller's method, through the limiter that the request has passed. One of the method's
+ * arguments has to be the request or the response.
+ *
+ * @example
+ * class Exports {
+ *   \@RateLimit({ name: 'exports', limit: 3, window: '1h' })
+ *   create(req: Request, res: Response) {}
+ * }
+ */
+export function RateLimit(route: Route<Request>): RateLimitDecorator {
+  return methodDecorator(route, (args, bound, run) => {
+    const given = args.find((arg) => arg instanceof IncomingMessage || arg instanceof ServerResponse);
+    const req = (given instanceof ServerResponse ? given.req : given) as Request | undefined;
+    const gate = Gate.passedBy<ExpressGate>(req && express.visit(req, req.res as Response));
+    const { res, next } = req as Request & { res: Response; next: NextFunction };
+    const passed = gate.pass(req as Request, res, next, bound(gate));
+    if (typeof passed === 'boolean') return passed ? run() : undefined;
+    // Only Express 5 hands a method's rejection to the error handler.
+    return passed.then((go) => (go ? run() : undefined)).catch((error: unknown) => next(error));
+  });
+}

@@ -1,0 +1,56 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Framework, ProxySetting, Visit } from 'headgate/adapter';
+
+export const VISIT = Symbol('headgate.visit');
+export const REPLY = Symbol('headgate.reply');
+export type Visited = FastifyRequest & { [VISIT]?: Visit; [REPLY]?: FastifyReply };
+
+/** Where Fastify keeps things. */
+export const fastify: Framework<Visited, FastifyReply> = {
+  rawRequest: (request) => request.raw,
+  rawResponse: (reply) => reply.raw,
+  user: (request) => (request as { user?: unknown }).user,
+  proxyOwner: (request) => Object.getPrototypeOf(request),
+
+  /** Fastify does not show `trustProxy`. With it, requests have an `ips` getter that reads only `this.raw`. */
+  proxySetting(request): ProxySetting | undefined {
+    if (!('ips' in request)) return undefined;
+    const prototype = Object.getPrototypeOf(request);
+    const test = ([peer, ...hops]: readonly string[]): boolean => {
+      const headers = { 'x-forwarded-for': ['192.0.2.1', ...hops.toReversed()].join() };
+      const ips: string[] | undefined = Reflect.get(prototype, 'ips', {
+        raw: { socket: { remoteAddress: peer }, headers },
+      });
+      return ips?.length === hops.length + 2;
+    };
+    return { test };
+  },
+
+  requestId: (request) => request.id,
+  visit: (request) => request[VISIT],
+
+  keep(request, reply, visit): void {
+    request[VISIT] = visit;
+    request[REPLY] = reply;
+    request.rateLimit = visit.decision;
+  },
+
+  answered: (reply) => reply.raw.headersSent,
+  getHeader: (reply, name) => reply.getHeader(name),
+  setHeader: (reply, name, value) => reply.header(name, value),
+};
+
+/**
+ * Adds a hook after the `preHandler`s of the request's own route. Fastify has no public way to reach a route
+ * that was declared before the plugin loaded, which is every route when `register` is not awaited.
+ */
+export function appendPreHandler(request: FastifyRequest, hook: unknown): void {
+  const key = Object.getOwnPropertySymbols(request).find(
+    ({ description }) => description === 'fastify.context',
+  );
+  const context = key && (Reflect.get(request, key) as { preHandler?: unknown[] | null });
+  if (context?.preHandler === undefined) {
+    throw new Error('Headgate cannot reach this route. Declare it after `await app.register(rateLimit, …)`.');
+  }
+  context.preHandler = [...(context.preHandler ?? []), hook];
+}

@@ -1,0 +1,54 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import {
+  andThen,
+  type CompiledRoute,
+  Gate,
+  type HttpOptions,
+  type Limits,
+  type MaybePromise,
+  type Outcome,
+} from 'headgate/adapter';
+import { fastify } from './framework.js';
+
+/** The options that are not about where the plugin runs. */
+export interface GateOptions extends HttpOptions<FastifyRequest> {
+  /** Answers the refusal as a handler does. Status and headers are set; see `request.rateLimit`. */
+  onLimited?: (request: FastifyRequest, reply: FastifyReply) => unknown;
+}
+
+export class FastifyGate extends Gate<FastifyRequest, FastifyReply> {
+  readonly #onLimited: GateOptions['onLimited'];
+
+  constructor(limits: Limits, options: GateOptions) {
+    super(fastify, limits, options);
+    this.#onLimited = options.onLimited;
+  }
+
+  /** Resolves to whether the request is to go on. Otherwise it has been dealt with. */
+  pass(
+    request: FastifyRequest,
+    reply: FastifyReply,
+    route: CompiledRoute<FastifyRequest> | undefined,
+    pattern: string | undefined,
+    deferred: boolean,
+  ): MaybePromise<boolean> {
+    const outcome = this.admit(request, reply, route, pattern, deferred);
+    return outcome === 'pass' || andThen(outcome, (settled) => this.#act(settled, request, reply));
+  }
+
+  #act(outcome: Outcome, request: FastifyRequest, reply: FastifyReply): MaybePromise<boolean> {
+    if (typeof outcome === 'string') return outcome === 'pass';
+    reply.code(outcome.status);
+    if (this.#onLimited === undefined) {
+      reply.header('content-type', `${outcome.contentType}; charset=utf-8`).send(outcome.body);
+      return false;
+    }
+    const returned = this.#onLimited(request, reply);
+    return andThen(returned, (payload) => {
+      const owed =
+        payload === undefined ? returned instanceof Promise && !reply.raw.headersSent : payload !== reply;
+      if (owed && !reply.sent) reply.send(payload);
+      return false;
+    });
+  }
+}

@@ -1,0 +1,104 @@
+import type { Decision, Limiter } from 'headgate';
+import {
+  andThen,
+  type CompiledRoute,
+  Gate,
+  type HttpOptions,
+  type Limits,
+  methodDecorator,
+  type Outcome,
+  type RateLimitDecorator,
+  type Route,
+} from 'headgate/adapter';
+import type { Context, Middleware } from 'koa';
+import { koa, VISIT, type Visited } from './framework.js';
+
+declare module 'koa' {
+  interface DefaultState {
+    /** Headgate's decision, on every request that has been through `rateLimit`. */
+    rateLimit: Decision;
+  }
+}
+
+/** Options of {@link rateLimit}. */
+export interface RateLimitOptions extends HttpOptions<Context> {
+  /** Sets the refusal's body, or throws. Status and headers are set; see `ctx.state.rateLimit`. */
+  onLimited?: (ctx: Context) => unknown;
+}
+
+/** The middleware for the whole app. */
+export interface RateLimitMiddleware extends Middleware {
+  /** Middleware for one route, whose policies add to the app's. */
+  route(route: Route<Context>): Middleware;
+  /** The limiter behind it, for `usage`, `reset`, `ban`, `override` and events. */
+  readonly limiter: Limiter;
+}
+
+class KoaGate extends Gate<Context, Context> {
+  readonly #onLimited: RateLimitOptions['onLimited'];
+
+  constructor(limits: Limits, options: RateLimitOptions) {
+    super(koa, limits, options);
+    this.#onLimited = options.onLimited;
+  }
+
+  /** Calls `next` if the request is admitted. */
+  pass(ctx: Context, next: () => unknown, route?: CompiledRoute<Context>): unknown {
+    const matched: unknown = route && (ctx.routerPath ?? ctx._matchedRoute);
+    const outcome = this.admit(ctx, ctx, route, matched === undefined ? undefined : String(matched));
+    if (outcome instanceof Promise) return outcome.then((settled) => this.#act(settled, ctx, next));
+    return this.#act(outcome, ctx, next);
+  }
+
+  #act(outcome: Outcome, ctx: Visited, next: () => unknown): unknown {
+    if (outcome === 'stop') return undefined;
+    if (outcome === 'pass') {
+      // Koa ends no response whose client has left, so the end of the handler has to be reported.
+      const onHandled = ctx[VISIT]?.onHandled;
+      return onHandled === undefined ? next() : (async () => next())().finally(() => onHandled(ctx.status));
+    }
+    ctx.status = outcome.status;
+    if (this.#onLimited) return andThen(this.#onLimited(ctx), () => undefined);
+    ctx.res.setHeader('content-type', outcome.contentType);
+    ctx.body = outcome.body;
+    return undefined;
+  }
+}
+
+/**
+ * Rate limiting for Koa 2 and 3.
+ *
+ * @example
+ * const limit = rateLimit({ limit: 100, window: '1m' });
+ * app.use(limit);
+ * router.post('/search', limit.route({ limit: 5, window: '1s' }), search);
+ */
+export function rateLimit(limits: Limits, options: RateLimitOptions = {}): RateLimitMiddleware {
+  const gate = new KoaGate(limits, options);
+  const middleware =
+    (route?: CompiledRoute<Context>): Middleware =>
+    (ctx, next) =>
+      gate.pass(ctx, next, route);
+  return Object.assign(middleware(), {
+    limiter: gate.limiter,
+    route: (route: Route<Context>): Middleware => middleware(gate.route(route)),
+  });
+}
+
+/**
+ * Limits a controller's method, through the limiter that the request has passed. One of the method's
+ * arguments has to be `ctx`.
+ *
+ * @example
+ * class Exports {
+ *   \@RateLimit({ name: 'exports', limit: 3, window: '1h' })
+ *   create(ctx: Context) {}
+ * }
+ */
+export function RateLimit(route: Route<Context>): RateLimitDecorator {
+  return methodDecorator(route, (args, bound, run) => {
+    const ctx = args.find((arg) => (arg as Visited | undefined)?.[VISIT]) as Visited | undefined;
+    const gate = Gate.passedBy<KoaGate>(ctx?.[VISIT]);
+    return gate.pass(ctx as Context, run, bound(gate));
+  });
+}
