@@ -1,0 +1,124 @@
+import { randomBytes } from 'node:crypto';
+import { performance } from 'node:perf_hooks';
+import type { Clock } from 'headgate';
+import { type Check, type Deadline, NotAppliedError } from 'headgate/store';
+import { Batch } from './batch.js';
+import type { Connection } from './connection.js';
+import { ServerClock } from './server-clock.js';
+
+/** A full batch goes at once, so that Redis works on it while this process fills the next. */
+const MAX_STACKS = 32;
+const MAX_CHECKS = 256;
+/** How long past its deadline Redis remembers a call. ioredis gives up resending after 73 s. */
+const REMEMBER_MS = 1000;
+const REMEMBER_AMENDMENT_MS = 90_000;
+/** The first try may only learn the server's time, and the second may meet a step in it. */
+const MAX_TRIES = 3;
+const LATE_REPLY_BYTES = 8;
+
+interface Pending {
+  readonly batch: Batch;
+  readonly deadline: Deadline;
+  readonly done: Promise<void>;
+  readonly settle: (outcome: Promise<void>) => void;
+}
+
+/** Gathers the stacks of one event-loop turn for one hash slot, and sends them as one script call. */
+export class Channel {
+  readonly #connection: Connection;
+  readonly #prefix: string;
+  readonly #clock: Clock | undefined;
+  readonly #serverClock = new ServerClock();
+  /** A lane is a key that remembers one call's reply. It is used again once that reply is here. */
+  readonly #freeLanes: string[] = [];
+  readonly #lanePrefix: string;
+  #calls = 0;
+  /** One for each deadline, since limiters with different timeouts may share a store. */
+  #pending: Pending[] = [];
+  #flushing = false;
+
+  constructor(connection: Connection, prefix: string, clock: Clock | undefined) {
+    this.#connection = connection;
+    this.#prefix = prefix;
+    this.#clock = clock;
+    this.#lanePrefix = `${prefix}#${randomBytes(9).toString('base64url')}.`;
+  }
+
+  /** Whether the next call can carry a deadline straight away. */
+  get knowsTime(): boolean {
+    return this.#serverClock.isKnown(this.#connection.epoch);
+  }
+
+  add(stack: readonly Check[], deadline: Deadline): Promise<void> {
+    const pending = this.#pendingFor(deadline);
+    const { batch } = pending;
+    batch.add(stack);
+    if (batch.stacks >= MAX_STACKS || batch.checks.length >= MAX_CHECKS) this.#flush();
+    return pending.done;
+  }
+
+  /** An empty call. It writes its lane, so it fails wherever a real one would. */
+  probe(deadline: Deadline): Promise<void> {
+    return this.#send(new Batch(this.#prefix), deadline);
+  }
+
+  #pendingFor(deadline: Deadline): Pending {
+    for (const pending of this.#pending) if (pending.deadline === deadline) return pending;
+    let settle: Pending['settle'] = () => {};
+    const done = new Promise<void>((resolve) => {
+      settle = resolve;
+    });
+    const pending = { batch: new Batch(this.#prefix), deadline, done, settle };
+    this.#pending.push(pending);
+    if (!this.#flushing) {
+      this.#flushing = true;
+      setImmediate(() => {
+        this.#flushing = false;
+        this.#flush();
+      });
+    }
+    return pending;
+  }
+
+  /** All of them, oldest first, so that requests reach Redis in the order in which they came. */
+  #flush(): void {
+    const pending = this.#pending;
+    this.#pending = [];
+    for (const { batch, deadline, settle } of pending) settle(this.#send(batch, deadline));
+  }
+
+  async #send(batch: Batch, deadline: Deadline): Promise<void> {
+    const connection = this.#connection;
+    const rememberMs = batch.amends ? REMEMBER_AMENDMENT_MS : REMEMBER_MS;
+    const lane = this.#freeLanes.pop() ?? this.#lanePrefix + (++this.#calls).toString(36);
+    batch.keys[0] = lane;
+    for (let tries = 1; ; tries++) {
+      let sentAt = 0;
+      const reply = await connection.send(deadline, () => {
+        sentAt = performance.now();
+        return connection.decide(batch.keys.length, batch.keys, this.#argument(batch, deadline, rememberMs));
+      });
+      this.#serverClock.learn(reply.readDoubleLE(0), sentAt, connection.epoch);
+      if (reply.length > LATE_REPLY_BYTES) {
+        this.#freeLanes.push(lane);
+        batch.answer(reply);
+        return;
+      }
+      if (deadline.leftMs() > 0 && tries < MAX_TRIES) continue;
+      const message = 'The call reached Redis after its deadline.';
+      // After this long it may be the second sending of a call that did run, and has been forgotten.
+      throw performance.now() - sentAt < rememberMs
+        ? new NotAppliedError('late', message)
+        : new Error(message);
+    }
+  }
+
+  #argument(batch: Batch, deadline: Deadline, rememberMs: number): string {
+    const leftMs = Math.floor(deadline.leftMs());
+    const serverNow = this.knowsTime ? this.#serverClock.now() : Date.now();
+    // Without the server's time the call is made late on purpose, and its reply tells the time.
+    const until = this.knowsTime && leftMs > 0 ? serverNow + leftMs : 0;
+    const givenNow = this.#clock && Math.floor(this.#clock.now());
+    return `[${++this.#calls},${until},"${leftMs + rememberMs}",${givenNow ?? false},${batch.program(givenNow ?? serverNow)}]`;
+  }
+}

@@ -1,0 +1,42 @@
+import { MAX_RECORDS } from 'headgate/store';
+
+/**
+ * A book is a hash of `<end>|<text>` by id, a sorted set of the ids by their end, and a version token. All
+ * three expire with the last record. ARGV is the verb, a given time or '', and the verb's arguments.
+ */
+export const book = `
+local texts, ends, version, verb = KEYS[1], KEYS[2], KEYS[3], ARGV[1]
+local clock = redis.call('TIME')
+local now = tonumber(ARGV[2]) or clock[1] * 1000 + math.floor(clock[2] / 1000)
+local function holds(key, kind) return redis.call('TYPE', key).ok == kind end
+local function whole(number) return string.format('%d', number) end
+
+if verb == 'list' then
+  local page = holds(texts, 'hash') and redis.call('HSCAN', texts, ARGV[3], 'COUNT', 1000) or { '0', {} }
+  return { whole(now), page[1], page[2] }
+end
+
+local token, id, removed = ARGV[3], ARGV[4], false
+redis.call('SET', version, token, 'PX', 60000)
+if not holds(texts, 'hash') then redis.call('DEL', texts) end
+if not holds(ends, 'zset') then redis.call('DEL', ends) end
+if verb == 'put' then
+  local finish = whole(now + ARGV[6])
+  redis.call('HSET', texts, id, finish .. '|' .. ARGV[5])
+  redis.call('ZADD', ends, finish, id)
+else
+  removed = (tonumber(redis.call('ZSCORE', ends, id)) or 0) > now
+  redis.call('HDEL', texts, id)
+  redis.call('ZREM', ends, id)
+end
+
+local surplus = math.max(redis.call('ZCOUNT', ends, 0, whole(now)), redis.call('ZCARD', ends) - ${MAX_RECORDS})
+if surplus > 0 then
+  local ids = redis.call('ZRANGE', ends, 0, math.min(surplus, 100) - 1)
+  redis.call('HDEL', texts, unpack(ids))
+  redis.call('ZREM', ends, unpack(ids))
+end
+local latest = tonumber(redis.call('ZRANGE', ends, -1, -1, 'WITHSCORES')[2]) or now
+for _, key in ipairs(KEYS) do redis.call('PEXPIRE', key, whole(math.max(latest - now, 0) + 60000)) end
+return removed and '1' or '0'
+`;
