@@ -1,6 +1,12 @@
 export { fieldError, quote } from './base/errors.js';
 export { callback, fields, flag, oneOf, validate, wholeNumber, withMethods } from './base/validate.js';
-export { reportProblem } from './limiter/create-limiter.js';
+export { walkForwarded } from './http/forwarded.js';
+export { isRefunded } from './http/outcome.js';
+export { compileTrust, isPrivate } from './http/trust.js';
+export { parseAddress } from './identity/address.js';
+export { engineOf, reportProblem } from './limiter/create-limiter.js';
 export { overrideDataSchema } from './limiter/override.js';
+export type { Verdict } from './limiter/verdict.js';
+export type { CompiledPolicy } from './policy/compile.js';
 export { policyDataSchema } from './policy/schema.js';
 export { duration, toMs } from './time/duration.js';

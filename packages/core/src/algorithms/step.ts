@@ -91,8 +91,11 @@ export function commit(state: State, step: Step, now: number, admitted: boolean)
   const { algorithm } = rule;
   if (op >= Op.Give) amend(state, step, now);
   if (step.cost > 0 && charges(step, admitted)) {
-    step.charged = op === Op.Lease ? Math.min(step.cost, algorithm.room(state, rule, now)) : step.cost;
-    if (step.charged > 0) algorithm.charge(state, rule, now, step.charged);
+    const units = op === Op.Lease ? Math.min(step.cost, algorithm.room(state, rule, now)) : step.cost;
+    if (units > 0) {
+      algorithm.charge(state, rule, now, units);
+      step.charged = units;
+    }
   }
   const room = algorithm.room(state, rule, now);
   step.room = room;

@@ -54,6 +54,14 @@ export function withMethods(methods: readonly string[], expected: string): v.Gen
   );
 }
 
+/** What is given in place of a store, a client or a group of options may hold a password, so it is not shown. */
+function describeInput({ input, expected, type }: v.BaseIssue<unknown>): string {
+  if (typeof input === 'object' && input !== null && !Array.isArray(input)) return 'an object';
+  return typeof input === 'string' && (type === 'custom' || expected === 'Object')
+    ? 'a string'
+    : quote(input);
+}
+
 /** Throws a coded error for the first field of `input` that does not fit. Schemas' messages say what would. */
 export function validate(schema: v.GenericSchema, input: unknown, root: string, code: ErrorCode): void {
   const { issues } = v.safeParse(schema, input, { abortPipeEarly: true });
@@ -66,6 +74,6 @@ export function validate(schema: v.GenericSchema, input: unknown, root: string, 
   );
   const path = `${root}${steps.join('')}`.replace(/^\./, '');
   if (unknown) throw fieldError('HEADGATE_UNKNOWN_FIELD', path, `is not a known field. ${issue.message}`);
-  const found = issue.input === undefined ? 'is missing' : `is ${quote(issue.input)}`;
+  const found = issue.input === undefined ? 'is missing' : `is ${describeInput(issue)}`;
   throw fieldError(code, path, `${found}. Give ${issue.message}.`);
 }

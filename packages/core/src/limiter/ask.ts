@@ -33,7 +33,8 @@ export class Ask {
   }
 
   identityFor(policy: CompiledPolicy): Identity {
-    return this.extended?.policies.includes(policy) ? this.extended.identity : this.identity;
+    const { extended } = this;
+    return extended?.policies.some(({ name }) => name === policy.name) ? extended.identity : this.identity;
   }
 
   /** Whom a check is about, in a form that is safe to show. */

@@ -141,8 +141,7 @@ export class Engine implements Keeper {
       signal: () => ask.signal?.(),
       retry: (last) => {
         const paid = last.filter((check) => check.charged > 0);
-        // The rules are looked up again for the overrides' sake. The user's functions have run, and do not again.
-        const unpaid = last.filter((check) => check.charged === 0).map((check) => this.#renewed(check));
+        const unpaid = last.filter((check) => check.charged === 0).map((check) => this.#renewed(check, ask));
         return andThen(this.parts.storage.run(unpaid), (answers) =>
           last.map((check) => (paid.includes(check) ? check : (answers.shift() as Check))),
         );
@@ -153,10 +152,21 @@ export class Engine implements Keeper {
     };
   }
 
-  #renewed(last: Check): Check {
+  /** The same question, under the limit as it stands now: a reload or an override may have come meanwhile. */
+  #renewed(last: Check, ask: Ask): Check {
     const check = last.again(last.rule.original ?? last.rule.whole ?? last.rule);
-    if (check.op === Op.Yield) check.op = check.rule.policy.op;
+    const { policy } = check.rule;
+    const current = this.find(policy.name);
+    if (current !== undefined && current !== policy && current.subject.has(check.space)) {
+      try {
+        check.rule = current.allowanceFor(ask.identityFor(policy));
+      } catch {
+        // This runs from a timer. New requests report what is wrong with the new limit's function.
+      }
+    }
+    check.op = check.rule.policy.op;
     this.parts.overrides.index.apply(check);
+    this.#adjust(check, ask);
     return check;
   }
 

@@ -67,7 +67,7 @@ export class HotKeys {
   top(count: number): HotKey[] {
     this.#decay(this.#clock.now());
     return this.#ranked()
-      .slice(0, count)
+      .slice(0, Math.min(count, KEPT))
       .map(({ space: _space, ...hot }) => hot);
   }
 

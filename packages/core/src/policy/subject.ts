@@ -133,6 +133,10 @@ export class Subject {
     place.key = joinKeys(found);
   }
 
+  has(space: KeySpace): boolean {
+    return this.#spaces.includes(space);
+  }
+
   /** For operators: the place where every field is given. A hashed value may be given as it is shown. */
   locateExactly(identity: Identity): Place | undefined {
     const found = this.#find(identity, 'operator');

@@ -44,7 +44,7 @@ local function commit(state, rule, waitMs, admitted)
   if charges then
     charged = rule.cost
     if op == ${Op.Lease} then charged = math.min(charged, roomOf and roomOf(state, rule) or rule.capacity - state.used) end
-    if charged > 0 then algorithm.charge(state, rule, charged) end
+    if charged > 0 then algorithm.charge(state, rule, charged) else charged = 0 end
   end
   if op ~= ${Op.Peek} then state.changedBy = rule end
   local room = roomOf and roomOf(state, rule) or rule.capacity - state.used

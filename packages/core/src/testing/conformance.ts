@@ -1,0 +1,47 @@
+import { createLimiter } from '../limiter/create-limiter.js';
+import type { Limiter } from '../limiter/limiter.js';
+import type { Policy } from '../policy/policy.js';
+import type { Store } from '../store/store.js';
+import type { Clock } from '../time/clock.js';
+import { countingCases } from './counting-cases.js';
+import { manualClock } from './manual-clock.js';
+import { protectionCases } from './protection-cases.js';
+import { queueCases } from './queue-cases.js';
+
+/** One test of the conformance suite. `run` rejects with an assertion error if the store fails it. */
+export interface ConformanceCase {
+  readonly name: string;
+  run(): Promise<void>;
+}
+
+/**
+ * The tests that every store has to pass, for any test runner. `createStore` gives an empty store that goes
+ * by the clock that it is given.
+ *
+ * @example
+ * for (const { name, run } of storeConformance((clock) => myStore({ clock }))) test(name, run);
+ */
+export function storeConformance(createStore: (clock: Clock) => Store | Promise<Store>): ConformanceCase[] {
+  return Object.entries({ ...countingCases, ...protectionCases, ...queueCases }).map(([name, test]) => ({
+    name,
+    async run(): Promise<void> {
+      const clock = manualClock('2027-01-01T00:00:00Z');
+      const store = await createStore(clock);
+      const limiters: Limiter[] = [];
+      const outages: Error[] = [];
+      const limiter = (...given: Policy[]): Limiter => {
+        const policies = given.map((policy, at) => ({ name: String.fromCharCode(97 + at), ...policy }));
+        const made = createLimiter({ policies, store, clock, storeTimeout: '10s' });
+        limiters.push(made);
+        return made.on('degraded', ({ error }) => outages.push(error));
+      };
+      try {
+        await test({ clock, limiter });
+      } finally {
+        await Promise.all(limiters.map((each) => each.close()));
+      }
+      // The fallback would pass most cases in a broken store's place.
+      if (outages.length > 0) throw outages[0];
+    },
+  }));
+}

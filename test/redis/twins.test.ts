@@ -1,0 +1,139 @@
+import { startRedis } from '@headgate/rig';
+import fc from 'fast-check';
+import { memoryStore } from 'headgate';
+import { redisStore } from 'headgate/redis';
+import { Op } from 'headgate/store';
+import { manualClock } from 'headgate/testing';
+import { Redis } from 'ioredis';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { tally } from '../../packages/core/src/algorithms/tally.js';
+import { CompiledPolicy } from '../../packages/core/src/policy/compile.js';
+import { KeySpaces } from '../../packages/core/src/policy/key-space.js';
+import { Check } from '../../packages/core/src/store/check.js';
+
+let server;
+let client;
+let stores = 0;
+beforeAll(async () => {
+  server = await startRedis();
+  client = new Redis(server.port);
+});
+afterAll(async () => {
+  client?.disconnect();
+  await server?.stop();
+});
+
+const YEAR = 365 * 86_400_000;
+const DEADLINE = { leftMs: () => 10_000 };
+const share = fc.oneof(fc.constantFrom(0, 0.5, 1), fc.double({ min: 0, max: 1.2, noNaN: true }));
+const limit = fc.oneof(
+  fc.integer({ min: 0, max: 40 }),
+  fc.integer({ min: 1, max: 1e6 }),
+  fc.constantFrom(1e9, 999_999_999_999_999),
+);
+const op = fc.oneof(
+  { weight: 5, arbitrary: fc.constant(Op.Take) },
+  { weight: 2, arbitrary: fc.constant(Op.Give) },
+  { weight: 4, arbitrary: fc.constantFrom(...Object.values(Op)) },
+);
+const step = fc.record({
+  op,
+  // Mostly small parts of the window and of the limit, so that logs fill up.
+  elapsed: fc.oneof(
+    fc.constant(0),
+    share.map((part) => part / 20),
+    share,
+  ),
+  cost: fc.oneof(
+    share.map((part) => part / 10),
+    share,
+  ),
+  need: fc.option(share, { freq: 2 }),
+  limit: fc.constantFrom(0, 0, 0, 1),
+  receipt: fc.nat(),
+  companion: fc.boolean(),
+});
+const scenario = fc.record({
+  windowMs: fc.oneof(fc.integer({ min: 1, max: 5000 }), fc.constantFrom(60_000, YEAR, 10 * YEAR)),
+  limits: fc.tuple(limit, limit),
+  burst: fc.constantFrom(1, 1, 0.3),
+  ahead: fc.constantFrom(0, 0, 0.1),
+  steps: fc.array(step, { minLength: 20, maxLength: 50 }),
+});
+
+/** The same policies, compiled apart for each store, and what each has charged so far. */
+function side(definition, apply) {
+  const setting = { spaces: new KeySpaces(), shared: true, share: 1, onStoreError: 'local', ipv6Subnet: 56 };
+  const place = (policy) => ({ policy, ...policy.subject.locateExactly({ client: 'x' }) });
+  return {
+    apply,
+    charges: [],
+    main: place(new CompiledPolicy({ limit: 1, ...definition }, 'main', 'main', setting)),
+    companion: place(new CompiledPolicy({ limit: 12, window: '1d' }, 'other', 'other', setting)),
+  };
+}
+
+const outcome = ({ waitMs, locked, charged, room, resetMs, used }) => ({
+  waitMs,
+  locked,
+  charged,
+  room,
+  resetMs,
+  used,
+});
+
+test.each([
+  ['sliding-window', {}],
+  ['sliding-log', {}],
+  ['sliding-counter', {}],
+  ['fixed-window', {}],
+  ['fixed-window', { calendar: 'day', timeZone: 'Australia/Lord_Howe' }],
+  ['token-bucket', {}],
+  ['leaky-bucket', {}],
+  ['concurrency', {}],
+  ['tally', {}],
+])(
+  'TypeScript and Lua agree at every step of %s %j',
+  async (algorithm, more) => {
+    const property = fc.asyncProperty(scenario, async ({ windowMs, limits, burst, ahead, steps }) => {
+      const clock = manualClock('2027-03-30T10:00:00.123Z');
+      const memory = memoryStore();
+      const redis = redisStore(client, { prefix: `${++stores}:`, clock });
+      const definition = { ...(algorithm !== 'tally' && { algorithm }), window: windowMs, ...more };
+      const sides = [
+        side(definition, (stack) => memory.apply(stack, clock)),
+        side(definition, (stack) => redis.apply(stack, DEADLINE)),
+      ];
+      for (const [at, next] of steps.entries()) {
+        clock.advance(Math.floor(next.elapsed * (more.calendar ? 86_400_000 : windowMs)));
+        const outcomes = [];
+        for (const { main, companion, charges, apply } of sides) {
+          const limit = limits[next.limit];
+          const units = (part) => Math.min(Math.ceil(part * Math.max(limit, 1)), 999_999_999_999_999);
+          const capacity = algorithm === 'token-bucket' ? units(burst) : limit;
+          const changes = {
+            aheadMs: Math.floor(ahead * Math.min(windowMs, 86_400_000)),
+            ...(algorithm === 'tally' && { algorithm: tally }),
+          };
+          const cost = next.op === Op.Lock ? Math.floor(next.cost * windowMs) : units(next.cost);
+          let check = new Check(main, main.policy.allowance(limit, capacity, changes), next.op, cost);
+          if (next.need !== null)
+            check.need =
+              next.op === Op.Lease ? Math.min(cost, units(next.need)) : Math.max(cost, units(next.need));
+          const earlier = charges[next.receipt % charges.length];
+          if (earlier && next.op >= Op.Give && next.op <= Op.Renew)
+            check = Object.assign(earlier.undo(cost), { op: next.op });
+          const stack = next.companion
+            ? [new Check(companion, companion.policy.allowanceFor({}), Op.Take, 1), check]
+            : [check];
+          await apply(stack);
+          if (check.charged > 0) charges.push(check);
+          outcomes.push(stack.map(outcome));
+        }
+        expect(outcomes[1], `step ${at}`).toEqual(outcomes[0]);
+      }
+    });
+    await fc.assert(property, { seed: 20270101, numRuns: Number(process.env.PROPERTY_RUNS ?? 60) });
+  },
+  600_000,
+);
