@@ -1,118 +1,105 @@
 import { charges, Op, vetoes } from '../algorithms/step.js';
 import { andThen, type MaybePromise } from '../base/maybe-promise.js';
-import { KeyedMap } from '../policy/key-space.js';
 import type { Place } from '../policy/subject.js';
-import { type Clock, setTimer } from '../time/clock.js';
+import type { Clock } from '../time/clock.js';
 import { type Backend, type Check, giveBack, isAttempt } from './check.js';
-import { Lease, type Supply } from './lease.js';
+import type { Lease } from './lease/lease.js';
+import { LeaseTable } from './lease/lease-table.js';
+import { type GuardedBackend, Supply } from './lease/supply.js';
 
-/** Keys beyond these are decided by the store, one request at a time. */
-const MAX_LEASES = 10_000;
-/** So is a request that is still not covered after this many refills. */
+/** A request that is still not covered after this many refills goes to the store by itself. */
 const MAX_REFILLS = 3;
-const SWEEP_EVERY_MS = 50;
 
-function isLeased({ rule, op }: Check): boolean {
-  return rule.policy.leased && (op === Op.Take || op === Op.ShadowTake);
+function isLeased({ rule, op, cost }: Check): boolean {
+  if (!rule.policy.leased) return false;
+  return op === Op.Add || ((op === Op.Take || op === Op.ShadowTake) && cost <= rule.capacity);
 }
 
 /** Answers the checks of leased policies from units that this instance holds, and passes the rest on. */
 export class Leases implements Backend {
   readonly #supply: Supply;
-  readonly #leases = new KeyedMap<Lease>();
-  #cancelSweep: (() => void) | undefined;
-  #closed = false;
+  readonly #table: LeaseTable;
+  /** Within one `#decide`, the lease that has answered each check. Kept to save an array and a look-up. */
+  readonly #answeredBy: (Lease | undefined)[] = [];
 
-  constructor(backend: Backend, clock: Clock) {
-    this.#supply = { backend, clock, tripMs: 0 };
+  constructor(backend: GuardedBackend, clock: Clock) {
+    this.#supply = new Supply(backend, clock);
+    this.#table = new LeaseTable(this.#supply);
   }
 
   run(checks: Check[]): MaybePromise<Check[]> {
-    return checks.some(isLeased) ? this.#decide(checks, 0) : this.#supply.backend.run(checks);
+    for (const check of checks) if (isLeased(check)) return this.#decide(checks, 0);
+    return this.#supply.backend.run(checks);
   }
 
   /** Gives back what is held of this key, so that an operator's change counts here at once. */
-  async drop(place: Place): Promise<void> {
-    await this.#leases.get(place)?.end();
+  drop(place: Place): Promise<void> {
+    return this.#end(this.#table.at(place));
   }
 
-  async close(): Promise<void> {
-    this.#closed = true;
-    this.#cancelSweep?.();
-    await Promise.all(this.#leases.values().map((lease) => lease.end()));
+  close(): Promise<void> {
+    this.#supply.closed = true;
+    return this.#end(this.#table.close());
+  }
+
+  async #end(leases: readonly Lease[]): Promise<void> {
+    await Promise.all(leases.map((lease) => lease.end()));
+    await this.#supply.returned();
   }
 
   #decide(checks: Check[], refills: number): MaybePromise<Check[]> {
-    const { backend, clock } = this.#supply;
-    const now = clock.now();
+    const now = this.#supply.clock.now();
+    const answeredBy = this.#answeredBy;
     let admitted = true;
-    let short: Check[] | undefined;
-    let unleased: Check[] | undefined;
-    for (const check of checks) {
-      if (!isLeased(check)) {
-        unleased ??= [];
-        unleased.push(check);
-        continue;
+    let short: [Check, Lease][] | undefined;
+    let forStore: Check[] | undefined;
+    for (let at = 0; at < checks.length; at++) {
+      const check = checks[at] as Check;
+      const lease = isLeased(check) ? this.#table.leaseFor(check, now) : undefined;
+      if (refills === 0) lease?.want(check.cost, now);
+      answeredBy[at] = undefined;
+      if (lease?.weigh(check, now)) {
+        answeredBy[at] = lease;
+        if (vetoes(check)) admitted = false;
+      } else if (refills < MAX_REFILLS && check.op !== Op.Add && lease?.wouldRefill(check.cost, now)) {
+        short ??= [];
+        short.push([check, lease]);
+      } else {
+        forStore ??= [];
+        forStore.push(check);
       }
-      const lease = this.#leaseOf(check, now);
-      if (lease === undefined) return backend.run(checks.map((other) => other.again()));
-      if (refills === 0) lease.want(check, now);
-      if (!lease.weigh(check, now)) short = [...(short ?? []), check];
-      else if (vetoes(check)) admitted = false;
     }
 
-    if (short !== undefined && admitted) {
-      if (refills === MAX_REFILLS) return backend.run(checks.map((check) => check.again()));
-      return Promise.all(short.map((check) => this.#awaitRefill(check, now))).then(() =>
-        this.#decide(checks, refills + 1),
-      );
+    if (short !== undefined) {
+      if (admitted) return this.#afterRefills(checks, short, refills);
+      for (const [check] of short) check.source = 'unasked';
     }
-    for (const check of short ?? []) check.source = 'unasked';
-    for (const check of checks) {
-      if (isLeased(check) && charges(check, admitted)) this.#leases.get(check)?.spend(check, now);
+    for (let at = 0; at < checks.length; at++) {
+      const check = checks[at] as Check;
+      if (charges(check, admitted)) answeredBy[at]?.spend(check, now);
     }
-    return unleased === undefined ? checks : this.#decideRest(checks, unleased, admitted);
+    return forStore === undefined ? checks : this.#askStore(checks, forStore, admitted);
+  }
+
+  async #afterRefills(checks: Check[], short: [Check, Lease][], refills: number): Promise<Check[]> {
+    await Promise.all(short.map(([check, lease]) => lease.awaitRefill(check.cost)));
+    return this.#decide(checks, refills + 1);
   }
 
   /** The leased units are spent first, because they can be put back without a round trip. */
-  #decideRest(checks: Check[], unleased: Check[], admitted: boolean): MaybePromise<Check[]> {
+  #askStore(checks: Check[], forStore: Check[], admitted: boolean): MaybePromise<Check[]> {
     const { backend } = this.#supply;
-    const asked = admitted ? unleased : unleased.filter(isAttempt);
-    for (const check of unleased) if (!asked.includes(check)) check.source = 'unasked';
+    const asked = admitted ? forStore : forStore.filter(isAttempt);
+    for (const check of forStore) if (!asked.includes(check)) check.source = 'unasked';
     return andThen(backend.run(asked), (answers) => {
-      if (answers.some(vetoes))
-        for (const check of checks.filter(isLeased)) giveBack(backend, check, check.charged);
-      return checks.map((check) => answers[asked.indexOf(check)] ?? check);
+      const refused = answers.some(vetoes);
+      return checks.map((check) => {
+        const answer = answers[asked.indexOf(check)];
+        if (answer === undefined && refused) giveBack(backend, check, check.charged);
+        // An overrun has left a debt, which the units in hand go towards.
+        if (answer?.op === Op.Add && answer.room < 0) void this.drop(answer);
+        return answer ?? check;
+      });
     });
-  }
-
-  async #awaitRefill(check: Check, now: number): Promise<void> {
-    const lease = this.#leases.get(check) as Lease;
-    lease.awaited += check.cost;
-    // Requests that arrive together are counted before the first of them asks.
-    await undefined;
-    await (lease.refilling ?? lease.refill(lease.shortfall(check.cost, now), now));
-    lease.awaited -= check.cost;
-  }
-
-  #leaseOf(check: Check, now: number): Lease | undefined {
-    if (this.#closed) return undefined;
-    let lease = this.#leases.get(check);
-    if (lease === undefined && this.#leases.size < MAX_LEASES) {
-      lease = new Lease(check, this.#supply, now);
-      this.#leases.add(check, lease);
-      this.#cancelSweep ??= this.#sweepLater();
-    }
-    return lease;
-  }
-
-  #sweepLater(): () => void {
-    const { clock } = this.#supply;
-    const sweep = (): void => {
-      const now = clock.now();
-      for (const lease of this.#leases.values()) if (lease.isIdle(now)) this.#leases.delete(lease);
-      this.#cancelSweep = this.#leases.size > 0 ? this.#sweepLater() : undefined;
-    };
-    return setTimer(clock, sweep, SWEEP_EVERY_MS, 'background');
   }
 }

@@ -1,0 +1,46 @@
+import type { Rule } from '../../algorithms/algorithm.js';
+import type { Check } from '../check.js';
+
+/** Units live for this share of the window, within these bounds, plus three round trips. */
+const LIFE_SHARE = 1 / 100;
+const MIN_LIFE_MS = 50;
+const MAX_LIFE_MS = 1000;
+const MIN_LEAD_MS = 5;
+/** Other instances give units back, so a store that had none is asked again after this long. */
+const MAX_REST_MS = 1000;
+
+/** How long and how many units are leased under one rule, at one distance from the store. */
+export interface Terms {
+  /** How long after they were asked for units may be spent. */
+  readonly lifeMs: number;
+  /** How long before it is needed a refill starts. */
+  readonly leadMs: number;
+  /** The most that is taken ahead of need at once, so that no instance holds a large part of the limit. */
+  readonly batch: number;
+}
+
+export function termsFor(rule: Rule, tripMs: number): Terms {
+  const baseMs = Math.min(Math.max(rule.windowMs * LIFE_SHARE, MIN_LIFE_MS), MAX_LIFE_MS);
+  const lifeMs = Math.ceil(baseMs + 3 * tripMs);
+  const inTwoLives = (2 * lifeMs * rule.limit) / rule.windowMs;
+  return {
+    lifeMs,
+    leadMs: Math.max(1.5 * tripMs, MIN_LEAD_MS),
+    batch: Math.floor(Math.min(Math.max(inTwoLives, rule.capacity / 50), rule.capacity / 4)),
+  };
+}
+
+/** How long after their charge a refill's units may be spent: never in a window that did not count them. */
+export function validMs({ rule, time, resetMs }: Check): number {
+  if (rule.algorithm.id === 'fixed-window') return Math.min(rule.aheadMs, resetMs);
+  if (rule.algorithm.id !== 'sliding-counter') return rule.aheadMs;
+  return Math.min(rule.aheadMs, rule.windowMs - (time % rule.windowMs));
+}
+
+/** How long the store is left alone after it had less than a refill asked for. */
+export function restMs({ rule, waitMs, resetMs }: Check): number {
+  // Units that come free one by one are left to gather, but not until a bucket overflows.
+  const fillMs = (rule.capacity * rule.windowMs) / rule.limit;
+  const gatherMs = rule.algorithm.id === 'fixed-window' ? 0 : Math.min(rule.aheadMs, fillMs) / 2;
+  return Math.min(Math.max(waitMs || resetMs, gatherMs), MAX_REST_MS);
+}
