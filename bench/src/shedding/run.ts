@@ -8,7 +8,8 @@ import { WORKLOADS, type Workload } from './workloads.js';
 const PROTECTIONS: Protection[] = ['No shedding', 'Headgate', '@fastify/under-pressure'];
 const CONNECTIONS = 2_000;
 const CALLERS = 20;
-const CAPACITY_MS = 1_000;
+const CAPACITY_MS = 400;
+const CAPACITY_READINGS = 4;
 const HALF_MS = 1_000;
 const ONSET_MS = 2_000;
 const OVERLOAD_MS = 2_500;
@@ -18,8 +19,10 @@ export async function sheddingTable(): Promise<{ title: string; columns: string[
   const rows: string[][] = [];
   for (const workload of Object.keys(WORKLOADS) as Workload[]) {
     const capacity = await withServer(workload, 'No shedding', async (load) => {
-      await load.capacity(CALLERS, CAPACITY_MS / 4);
-      return load.capacity(CALLERS, CAPACITY_MS);
+      // Warming up and a busy machine only ever lower a reading, which would flatter every row.
+      const readings: number[] = [];
+      while (readings.length < CAPACITY_READINGS) readings.push(await load.capacity(CALLERS, CAPACITY_MS));
+      return Math.max(...readings);
     });
     for (const protection of PROTECTIONS) {
       const cells = await withServer(workload, protection, (load) => measure(load, capacity));
