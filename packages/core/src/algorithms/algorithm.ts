@@ -5,10 +5,14 @@ export const UNKNOWN_WAIT_MS = 1000;
 
 /** What is kept for one key. Each algorithm says what `time`, `used`, `extra` and `rest` mean to it. */
 export class State {
+  /** The store's time, in whole milliseconds. As an argument it would be boxed for each call. Not stored. */
+  now = 0;
   time = 0;
   used = 0;
   extra = 0;
   rest: number[] | undefined = undefined;
+  /** A copy of the first time in `rest`, where that is a log. It saves most decisions two cache misses. */
+  oldest = 0;
   /** Tells this life of the key from earlier ones, so that a refund does nothing after a reset. */
   generation = 0;
   lockedUntil = 0;
@@ -55,19 +59,19 @@ export type AlgorithmId =
   | 'concurrency'
   | 'tally';
 
-/** One way of counting. Time is an argument, in whole milliseconds, and `advance` is always called first. */
+/** One way of counting. It reads no clock, and `advance` is always called first. */
 export interface Algorithm {
   readonly id: AlgorithmId;
   /** Forgets what the passing of time has released. `adopt` lets the rule replace one that the state keeps. */
-  advance(state: State, rule: Rule, now: number, adopt: boolean): void;
+  advance(state: State, rule: Rule, adopt: boolean): void;
   /** Units that fit now. Negative after an overrun or a lowered limit. */
-  room(state: State, rule: Rule, now: number): number;
+  room(state: State, rule: Rule): number;
   /** The least wait after which `units` fit: 0 if they do now. */
-  waitMs(state: State, rule: Rule, now: number, units: number): number;
+  waitMs(state: State, rule: Rule, units: number): number;
   /** Counts `units`, whether or not they fit. */
-  charge(state: State, rule: Rule, now: number, units: number): void;
+  charge(state: State, rule: Rule, units: number): void;
   /** Takes back as much of `units` as the charge on `receipt` still occupies. */
-  giveBack(state: State, rule: Rule, now: number, units: number, receipt: Receipt): void;
+  giveBack(state: State, rule: Rule, units: number, receipt: Receipt): void;
   /** When the state will be as good as absent. 0 if it is already. */
   idleAt(state: State, rule: Rule): number;
 }

@@ -6,7 +6,7 @@ import { Log, SLICES } from './sliding-window.js';
  * it to the present, and gone if its holder dies. So a limit of any size takes at most 33 entries.
  */
 class Permits extends Log {
-  override waitMs(state: State, rule: Rule, _now: number, units: number): number {
+  override waitMs(state: State, rule: Rule, units: number): number {
     return state.used === 0 || state.used + units <= rule.capacity ? 0 : UNKNOWN_WAIT_MS;
   }
 }

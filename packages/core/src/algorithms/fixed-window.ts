@@ -9,8 +9,8 @@ function startOf(rule: Rule, time: number): number {
 export const fixedWindow: Algorithm = {
   id: 'fixed-window',
 
-  advance(state: State, rule: Rule, now: number): void {
-    const time = Math.max(now, state.time);
+  advance(state: State, rule: Rule): void {
+    const time = Math.max(state.now, state.time);
     const start = startOf(rule, time);
     if (state.time < start) state.used = 0;
     state.extra = rule.calendar?.periodAt(time).end ?? start + rule.windowMs;
@@ -18,16 +18,16 @@ export const fixedWindow: Algorithm = {
 
   room: (state: State, rule: Rule): number => rule.capacity - state.used,
 
-  waitMs: (state: State, rule: Rule, now: number, units: number): number =>
-    state.used + units <= rule.capacity ? 0 : state.extra - now,
+  waitMs: (state: State, rule: Rule, units: number): number =>
+    state.used + units <= rule.capacity ? 0 : state.extra - state.now,
 
-  charge(state: State, _rule: Rule, now: number, units: number): void {
-    state.time = Math.max(now, state.time);
+  charge(state: State, _rule: Rule, units: number): void {
+    state.time = Math.max(state.now, state.time);
     state.used = Math.min(state.used + units, CEILING);
   },
 
-  giveBack(state: State, rule: Rule, now: number, units: number, receipt: Receipt): void {
-    if (receipt.time >= startOf(rule, Math.max(now, state.time)))
+  giveBack(state: State, rule: Rule, units: number, receipt: Receipt): void {
+    if (receipt.time >= startOf(rule, Math.max(state.now, state.time)))
       state.used = Math.max(0, state.used - units);
   },
 

@@ -10,16 +10,16 @@ export const leakyBucket: Algorithm = {
   ...tokenBucket,
   id: 'leaky-bucket',
 
-  waitMs(state: State, rule: Rule, now: number): number {
+  waitMs(state: State, rule: Rule): number {
     if (state.used === 0) return 0;
-    return Math.max(0, state.time - now + drainMs(state, state.used, 'down') - rule.aheadMs);
+    return Math.max(0, state.time - state.now + drainMs(state, state.used, 'down') - rule.aheadMs);
   },
 
-  giveBack(state: State, rule: Rule, now: number, units: number, receipt: Receipt): void {
+  giveBack(state: State, rule: Rule, units: number, receipt: Receipt): void {
     // Only the last place can be freed: otherwise the next arrival would depart together with the last.
     const left = leftOf(state, receipt);
     if (left.used === state.used && left.extra === state.extra) {
-      tokenBucket.giveBack(state, rule, now, units, receipt);
+      tokenBucket.giveBack(state, rule, units, receipt);
     }
   },
 };

@@ -14,32 +14,33 @@ function room(state: State, rule: Rule): number {
 export const slidingCounter: Algorithm = {
   id: 'sliding-counter',
 
-  advance(state: State, rule: Rule, now: number): void {
-    if (now <= state.time) return;
-    const passedMs = endOf(rule, now) - endOf(rule, state.time);
+  advance(state: State, rule: Rule): void {
+    if (state.now <= state.time) return;
+    const passedMs = endOf(rule, state.now) - endOf(rule, state.time);
     if (passedMs > 0) {
       state.extra = passedMs === rule.windowMs ? state.used : 0;
       state.used = 0;
     }
-    state.time = now;
+    state.time = state.now;
   },
 
   room,
 
-  waitMs(state: State, rule: Rule, now: number, units: number): number {
+  waitMs(state: State, rule: Rule, units: number): number {
     if (units <= room(state, rule) || units > rule.capacity) return 0;
     const end = endOf(rule, state.time);
     const spare = rule.capacity - units;
     // Wait for the previous window to weigh little enough or, if this one alone is too full, for this one.
-    if (state.used <= spare) return end - quotient(spare - state.used, rule.windowMs, 0, state.extra) - now;
-    return end + rule.windowMs - quotient(spare, rule.windowMs, 0, state.used) - now;
+    if (state.used <= spare)
+      return end - quotient(spare - state.used, rule.windowMs, 0, state.extra) - state.now;
+    return end + rule.windowMs - quotient(spare, rule.windowMs, 0, state.used) - state.now;
   },
 
-  charge(state: State, _rule: Rule, _now: number, units: number): void {
+  charge(state: State, _rule: Rule, units: number): void {
     state.used = Math.min(state.used + units, CEILING);
   },
 
-  giveBack(state: State, rule: Rule, _now: number, units: number, receipt: Receipt): void {
+  giveBack(state: State, rule: Rule, units: number, receipt: Receipt): void {
     if (receipt.time <= state.time - rule.windowMs) return;
     if (endOf(rule, receipt.time) === endOf(rule, state.time)) state.used = Math.max(0, state.used - units);
     else state.extra = Math.max(0, state.extra - units);

@@ -22,37 +22,29 @@ export class Log implements Algorithm {
     this.exactUpTo = exactUpTo;
   }
 
-  advance(state: State, rule: Rule, now: number): void {
-    const cutoff = now - rule.windowMs;
+  advance(state: State, rule: Rule): void {
+    const cutoff = state.now - rule.windowMs;
     if (state.time <= cutoff) state.clear();
-    else if (state.rest !== undefined) dropOlder(state, state.rest, cutoff);
+    else if (state.oldest <= cutoff && state.rest !== undefined) dropOlder(state, state.rest, cutoff);
   }
 
   room(state: State, rule: Rule): number {
     return rule.capacity - state.used;
   }
 
-  waitMs(state: State, rule: Rule, now: number, units: number): number {
-    let missing = state.used + units - rule.capacity;
+  waitMs(state: State, rule: Rule, units: number): number {
+    const missing = state.used + units - rule.capacity;
     if (missing <= 0 || state.used === 0) return 0;
     const older = state.rest;
-    if (older !== undefined) {
-      for (let at = older[0] as number; at < older.length; at += 2) {
-        missing -= older[at + 1] as number;
-        if (missing <= 0) return (older[at] as number) + rule.windowMs - now;
-      }
-    }
-    return state.time + rule.windowMs - now;
+    const time =
+      older === undefined ? state.time : missing === 1 ? state.oldest : timeOfUnit(state, older, missing);
+    return time + rule.windowMs - state.now;
   }
 
-  charge(state: State, rule: Rule, now: number, units: number): void {
+  charge(state: State, rule: Rule, units: number): void {
     // An entry is dated the last moment at which any of its units is spent, so it never leaves too soon.
-    const time = Math.max(now + rule.aheadMs, state.time);
-    if (state.used > 0 && time !== state.time && !this.merges(state, rule, time)) {
-      if (state.rest === undefined) state.rest = [1, state.time, state.extra];
-      else state.rest.push(state.time, state.extra);
-      state.extra = 0;
-    }
+    const time = Math.max(state.now + rule.aheadMs, state.time);
+    if (time !== state.time && state.used > 0 && !this.merges(state, rule, time)) beginEntry(state);
     const added = Math.min(units, CEILING - state.used);
     state.time = time;
     state.extra += added;
@@ -66,8 +58,8 @@ export class Log implements Algorithm {
     );
   }
 
-  giveBack(state: State, rule: Rule, now: number, units: number, receipt: Receipt): void {
-    if (receipt.time <= now - rule.windowMs || receipt.time > state.time) return;
+  giveBack(state: State, rule: Rule, units: number, receipt: Receipt): void {
+    if (receipt.time <= state.now - rule.windowMs || receipt.time > state.time) return;
     // Merging only moves an entry's time forward, so the charge is in the first entry that is not older.
     const entries = [...(state.rest?.slice(state.rest[0]) ?? []), state.time, state.extra];
     let at = entries.length - 2;
@@ -79,6 +71,7 @@ export class Log implements Algorithm {
     state.extra = entries.pop() ?? 0;
     state.time = entries.pop() ?? 0;
     state.rest = entries.length > 0 ? [1, ...entries] : undefined;
+    state.oldest = entries[0] ?? 0;
   }
 
   idleAt(state: State, rule: Rule): number {
@@ -86,10 +79,28 @@ export class Log implements Algorithm {
   }
 }
 
+/** The time of the entry that holds the `nth` oldest unit. */
+function timeOfUnit(state: State, older: number[], nth: number): number {
+  let left = nth;
+  for (let at = older[0] as number; at < older.length; at += 2) {
+    left -= older[at + 1] as number;
+    if (left <= 0) return older[at] as number;
+  }
+  return state.time;
+}
+
+function beginEntry(state: State): void {
+  if (state.rest === undefined) {
+    state.rest = [1, state.time, state.extra];
+    state.oldest = state.time;
+  } else state.rest.push(state.time, state.extra);
+  state.extra = 0;
+}
+
 function dropOlder(state: State, older: number[], cutoff: number): void {
   let at = older[0] as number;
-  if ((older[at] as number) > cutoff) return;
   for (; at < older.length && (older[at] as number) <= cutoff; at += 2) state.used -= older[at + 1] as number;
+  state.oldest = at < older.length ? (older[at] as number) : 0;
   if (at === older.length) state.rest = undefined;
   else if (at * 2 < older.length) older[0] = at;
   else state.rest = [1, ...older.slice(at)];

@@ -1,7 +1,7 @@
 import type { Receipt, Rule, State } from './algorithm.js';
 
 /** All that a store does to a key. The order matters: see `vetoes` and `isWeighed`. */
-export const Op = {
+const Op = {
   /** Charges `cost` if the whole stack is admitted. */
   Take: 0,
   /** Charges `cost` if it fits here, whatever the rest of the stack says. */
@@ -26,7 +26,10 @@ export const Op = {
   /** Forgets all usage, and voids all receipts. */
   Reset: 11,
 } as const;
-export type Op = (typeof Op)[keyof typeof Op];
+type Op = (typeof Op)[keyof typeof Op];
+
+// Exported apart, so that the code below reads a constant and not a property of `exports`.
+export { Op };
 
 /** One operation on one key, and what came of it. The receipt's fields describe the state afterwards. */
 export interface Step extends Receipt {
@@ -68,53 +71,53 @@ export function charges(step: Step, admitted: boolean): boolean {
   return op === Op.Add || op === Op.Renew;
 }
 
-function waitFor(state: State, rule: Rule, now: number, units: number): number {
+function waitFor(state: State, rule: Rule, units: number): number {
   if (rule.capacity === 0 || units > rule.capacity) return Number.POSITIVE_INFINITY;
-  return rule.algorithm.waitMs(state, rule, now, units);
+  return rule.algorithm.waitMs(state, rule, units);
 }
 
 /** The first half of a step: brings the state up to `now`, and finds whether the cost fits. */
-export function weigh(state: State, step: Step, now: number): void {
+export function weigh(state: State, step: Step): void {
   const { rule, op } = step;
-  rule.algorithm.advance(state, rule, now, op < Op.Peek);
-  step.locked = state.lockedUntil > now;
+  rule.algorithm.advance(state, rule, op < Op.Peek);
+  step.locked = state.lockedUntil > state.now;
   if (!isWeighed(op)) return;
-  let waitMs = waitFor(state, rule, now, op === Op.Lease ? step.need : step.cost);
-  if (waitMs > 0 && step.need > step.cost) waitMs = waitFor(state, rule, now, step.need);
-  if (step.locked) waitMs = Math.max(waitMs, state.lockedUntil - now);
+  let waitMs = waitFor(state, rule, op === Op.Lease ? step.need : step.cost);
+  if (waitMs > 0 && step.need > step.cost) waitMs = waitFor(state, rule, step.need);
+  if (step.locked) waitMs = Math.max(waitMs, state.lockedUntil - state.now);
   step.waitMs = op === Op.Yield ? Math.max(waitMs, 1) : waitMs;
 }
 
 /** The second half, once every step of the stack has been weighed: changes the state, and reports on it. */
-export function commit(state: State, step: Step, now: number, admitted: boolean): void {
+export function commit(state: State, step: Step, admitted: boolean): void {
   const { rule, op } = step;
   const { algorithm } = rule;
-  if (op >= Op.Give) amend(state, step, now);
+  if (op >= Op.Give) amend(state, step);
   if (step.cost > 0 && charges(step, admitted)) {
-    const units = op === Op.Lease ? Math.min(step.cost, algorithm.room(state, rule, now)) : step.cost;
+    const units = op === Op.Lease ? Math.min(step.cost, algorithm.room(state, rule)) : step.cost;
     if (units > 0) {
-      algorithm.charge(state, rule, now, units);
+      algorithm.charge(state, rule, units);
       step.charged = units;
     }
   }
-  const room = algorithm.room(state, rule, now);
+  const room = algorithm.room(state, rule);
   step.room = room;
-  step.resetMs = algorithm.waitMs(state, rule, now, Math.max(room, 0) + 1);
+  step.resetMs = algorithm.waitMs(state, rule, Math.max(room, 0) + 1);
   step.generation = state.generation;
   step.time = state.time;
   step.used = state.used;
   step.extra = state.extra;
 }
 
-function amend(state: State, step: Step, now: number): void {
+function amend(state: State, step: Step): void {
   const { rule, op, receipt } = step;
-  if (op === Op.Lock) state.lockedUntil = step.cost > 0 ? now + step.cost : 0;
+  if (op === Op.Lock) state.lockedUntil = step.cost > 0 ? state.now + step.cost : 0;
   else if (op === Op.Reset) {
     state.clear();
     state.generation = (state.generation + 1) % 2 ** 32;
-    rule.algorithm.advance(state, rule, now, true);
+    rule.algorithm.advance(state, rule, true);
   } else if (receipt?.generation === state.generation) {
-    rule.algorithm.giveBack(state, rule, now, step.cost, receipt);
+    rule.algorithm.giveBack(state, rule, step.cost, receipt);
   }
 }
 

@@ -7,20 +7,20 @@ import type { Algorithm, Rule, State } from './algorithm.js';
 export const tally: Algorithm = {
   id: 'tally',
 
-  advance(state: State, _rule: Rule, now: number): void {
-    if (now >= state.extra) state.clear();
+  advance(state: State, _rule: Rule): void {
+    if (state.now >= state.extra) state.clear();
   },
 
   room: (state: State, rule: Rule): number => rule.capacity - state.used,
 
   waitMs: (): number => 0,
 
-  charge(state: State, rule: Rule, now: number, units: number): void {
+  charge(state: State, rule: Rule, units: number): void {
     state.used += units;
-    state.extra = now + rule.windowMs;
+    state.extra = state.now + rule.windowMs;
   },
 
-  giveBack(state: State, _rule: Rule, _now: number, units: number): void {
+  giveBack(state: State, _rule: Rule, units: number): void {
     state.used = Math.max(0, state.used - units);
   },
 

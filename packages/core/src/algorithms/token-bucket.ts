@@ -46,11 +46,11 @@ export function leftOf(state: State, receipt: Receipt): Level {
 export const tokenBucket: Algorithm = {
   id: 'token-bucket',
 
-  advance(state: State, rule: Rule, now: number, adopt: boolean): void {
+  advance(state: State, rule: Rule, adopt: boolean): void {
     const rate = state.rest as Rate | undefined;
-    if (now > state.time) {
-      if (rate !== undefined) drain(state, rate, now - state.time);
-      state.time = now;
+    if (state.now > state.time) {
+      if (rate !== undefined) drain(state, rate, state.now - state.time);
+      state.time = state.now;
     }
     if (rate !== undefined && rate[0] === rule.limit && rate[1] === rule.windowMs) return;
     if (rate === undefined || state.used === 0) state.rest = rateOf(rule);
@@ -62,16 +62,16 @@ export const tokenBucket: Algorithm = {
 
   room: (state: State, rule: Rule): number => rule.capacity - state.used,
 
-  waitMs(state: State, rule: Rule, now: number, units: number): number {
+  waitMs(state: State, rule: Rule, units: number): number {
     const missing = Math.min(state.used + units - rule.capacity, state.used);
-    return missing <= 0 ? 0 : state.time - now + drainMs(state, missing, 'up');
+    return missing <= 0 ? 0 : state.time - state.now + drainMs(state, missing, 'up');
   },
 
-  charge(state: State, _rule: Rule, _now: number, units: number): void {
+  charge(state: State, _rule: Rule, units: number): void {
     state.used = Math.min(state.used + units, CEILING);
   },
 
-  giveBack(state: State, _rule: Rule, _now: number, units: number, receipt: Receipt): void {
+  giveBack(state: State, _rule: Rule, units: number, receipt: Receipt): void {
     // A charge drains after all that came before it. What has drained has been given back already.
     const left = leftOf(state, receipt);
     state.used -= Math.min(units, left.used);

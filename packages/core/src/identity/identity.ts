@@ -34,7 +34,11 @@ export function identityError(what: string, value: unknown, expected: string): T
 
 /** A field's text, or `undefined` where it is absent. */
 export function textOf(value: unknown, field: string): string | undefined {
-  if (typeof value === 'string') return value === '' ? undefined : value;
+  if (typeof value === 'string') return value.length === 0 ? undefined : value;
+  return textOfOther(value, field);
+}
+
+function textOfOther(value: unknown, field: string): string | undefined {
   if (value === undefined || value === null) return undefined;
   if (typeof value === 'bigint' || Number.isSafeInteger(value)) return String(value);
   if (Number.isInteger(value)) return String(BigInt(value as number));

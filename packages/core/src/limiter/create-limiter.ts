@@ -36,6 +36,11 @@ function assertConsumeOptions(options: ConsumeOptions): void {
   if (!valid) validate(consumeSchema, options, 'options', 'HEADGATE_INVALID_OPTION');
 }
 
+function follow(ask: Ask, signal: AbortSignal): void {
+  signal.throwIfAborted();
+  ask.signal = (): AbortSignal => signal;
+}
+
 class PublicLimiter implements Limiter {
   readonly #engine: Engine;
   readonly #parts: Parts;
@@ -55,11 +60,7 @@ class PublicLimiter implements Limiter {
     // Not an async function, which would take two more turns to hand on the store's promise.
     try {
       const ask = this.#ask(who, options);
-      const signal = options?.signal;
-      if (signal !== undefined) {
-        signal.throwIfAborted();
-        ask.signal = (): AbortSignal => signal;
-      }
+      if (options?.signal !== undefined) follow(ask, options.signal);
       return Promise.resolve(this.#engine.decide(ask));
     } catch (error) {
       return Promise.reject(error);

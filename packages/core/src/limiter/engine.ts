@@ -2,8 +2,9 @@ import { Op, vetoes } from '../algorithms/step.js';
 import { andThen, type MaybePromise, whenAll } from '../base/maybe-promise.js';
 import type { CompiledPolicy } from '../policy/compile.js';
 import { unitsFor } from '../policy/cost.js';
-import type { Reason } from '../policy/key-space.js';
+import { KeySpace, type Reason } from '../policy/key-space.js';
 import type { Place } from '../policy/subject.js';
+import type { Shedder } from '../shed/shedder.js';
 import { Check, giveBack, isAttempt, isShadow } from '../store/check.js';
 import type { Ask } from './ask.js';
 import { reasonOf } from './decision.js';
@@ -14,8 +15,8 @@ import { isEnforced } from './rollout.js';
 import type { Keeper, Verdict, Witness } from './verdict.js';
 import type { Applicant } from './waiting-lines.js';
 
-/** Where a subject writes the key that it has just worked out. */
-const located = { space: undefined, key: '' } as unknown as Place;
+/** A check's place until its policy's subject has written the real one. */
+const UNPLACED: Place = { space: new KeySpace(':', '', '', 'global'), key: '' };
 
 function count(counts: Map<Reason, number>, reason: Reason): void {
   counts.set(reason, (counts.get(reason) ?? 0) + 1);
@@ -25,26 +26,24 @@ function count(counts: Map<Reason, number>, reason: Reason): void {
 export class Engine implements Keeper {
   readonly parts: Parts;
   /** Requests wait for a shared store's overrides once, so that none is missed after a restart. */
-  #starting: 'no' | 'due' | Promise<void>;
+  #starting: 'due' | Promise<void> | undefined;
 
   constructor(parts: Parts) {
     this.parts = parts;
-    this.#starting = parts.setting.shared ? 'due' : 'no';
+    this.#starting = parts.setting.shared ? 'due' : undefined;
   }
 
+  // The methods that every request runs make no closures, since a function that could make one allocates a
+  // context on each call. They loop by index, which keeps them small enough to be inlined.
+
   decide(ask: Ask): MaybePromise<Verdict> {
-    if (this.#starting !== 'no') return this.#start().then(() => this.decide(ask));
+    if (this.#starting !== undefined) return this.#decideOnceStarted(ask);
     const { shedder, lines, storage } = this.parts;
     const checks = this.checksFor(ask);
-    if (shedder !== undefined && !ask.verdict.hasTicket) {
-      const ticket = shedder.admit(priorityOf(ask.identity));
-      if (ticket === undefined) return this.turnAway(ask.verdict, 'overload');
-      ask.verdict.hold(ticket);
-    }
-    lines.yieldToWaiters(checks);
+    if (shedder !== undefined && this.#sheds(shedder, ask)) return this.turnAway(ask.verdict, 'overload');
+    if (!lines.isEmpty) lines.yieldToWaiters(checks);
     const answer = storage.run(checks);
-    if (answer instanceof Promise) return answer.then((answered) => this.conclude(ask, answered));
-    return this.conclude(ask, answer);
+    return Array.isArray(answer) ? this.conclude(ask, answer) : this.#concludeLater(ask, answer);
   }
 
   /** One check for each policy that applies. */
@@ -54,30 +53,30 @@ export class Engine implements Keeper {
     // Sized at once: the first `push` onto an empty array makes room for 17.
     const checks = new Array<Check>(policies.length);
     let size = 0;
-    for (const policy of policies) {
-      const identity = ask.identityFor(policy);
+    for (let at = 0; at < policies.length; at++) {
+      const policy = policies[at] as CompiledPolicy;
+      const identity = ask.extended === undefined ? ask.identity : ask.identityFor(policy);
       if (policy.when !== undefined && !policy.when.holds(identity, false)) continue;
-      const rule = policy.allowanceFor(identity);
-      policy.subject.locate(identity, located);
-      const check = new Check(located, rule, policy.op, unitsFor(ask.cost, policy) ?? 1);
+      const cost = ask.cost === undefined ? 1 : (unitsFor(ask.cost, policy) ?? 1);
+      const check = new Check(UNPLACED, policy.allowanceFor(identity), policy.op, cost);
+      policy.subject.locate(identity, check);
       if (index.entries.size > 0) index.apply(check);
       if (!policy.plain) this.#adjust(check, ask);
       checks[size++] = check;
     }
-    if (size < checks.length) checks.length = size;
-    return ask.total === undefined ? checks : checks.concat(ask.verdict.topUps(this, ask.total));
+    const applying = size < checks.length ? checks.slice(0, size) : checks;
+    return ask.total === undefined ? applying : applying.concat(ask.verdict.topUps(this, ask.total));
   }
 
   /** Turns the store's answer into the decision. */
   conclude(ask: Ask, checks: Check[]): MaybePromise<Verdict> {
     let admitted = true;
-    let plain = true;
-    for (const check of checks) {
-      if (vetoes(check)) admitted = false;
-      if (!check.rule.policy.plain) plain = false;
+    for (let at = 0; at < checks.length; at++) {
+      const check = checks[at] as Check;
+      if (!check.rule.policy.plain) return this.#attend(ask, checks);
+      if (check.waitMs > 0) admitted = false;
     }
-    if (plain) return this.#answer(ask, checks, admitted);
-    return andThen(this.#queue(ask, checks), (final) => this.#followUp(ask, final));
+    return this.#answer(ask, checks, admitted);
   }
 
   turnAway(verdict: Verdict, reason: 'overload' | 'blocked'): Verdict {
@@ -105,13 +104,29 @@ export class Engine implements Keeper {
     });
   }
 
-  async #start(): Promise<void> {
+  async #decideOnceStarted(ask: Ask): Promise<Verdict> {
     const { overrides } = this.parts;
     // A failure here opens the breaker, and the overrides follow when the store is back.
     if (this.#starting === 'due' && !overrides.loaded)
       this.#starting = overrides.sync('request').catch(() => {});
-    await this.#starting;
-    this.#starting = 'no';
+    if (this.#starting instanceof Promise) await this.#starting;
+    this.#starting = undefined;
+    return this.decide(ask);
+  }
+
+  #sheds(shedder: Shedder, { verdict, identity }: Ask): boolean {
+    if (verdict.hasTicket) return false;
+    const ticket = shedder.admit(priorityOf(identity));
+    if (ticket !== undefined) verdict.hold(ticket);
+    return ticket === undefined;
+  }
+
+  #concludeLater(ask: Ask, answer: Promise<Check[]>): Promise<Verdict> {
+    return answer.then((checks) => this.conclude(ask, checks));
+  }
+
+  #attend(ask: Ask, checks: Check[]): MaybePromise<Verdict> {
+    return andThen(this.#queue(ask, checks), (final) => this.#followUp(ask, final));
   }
 
   #adjust(check: Check, ask: Ask): void {
@@ -217,8 +232,11 @@ export class Engine implements Keeper {
     const { hotKeys } = this.parts;
     if (--hotKeys.countdown === 0) hotKeys.sample(ask, checks);
     if (!admitted) return this.#refuse(ask, checks);
-    // A top-up belongs to a request that has been counted.
-    for (const check of checks) if (check.waitMs === 0 && check.need === check.cost) check.space.admitted++;
+    for (let at = 0; at < checks.length; at++) {
+      const check = checks[at] as Check;
+      // A top-up belongs to a request that has been counted.
+      if (check.waitMs === 0 && check.need === check.cost) check.space.admitted++;
+    }
     return ask.verdict.record(this, ask, checks);
   }
 

@@ -17,7 +17,7 @@ const KEPT = 200;
 const HALF_LIFE_MS = 60_000;
 /** After this many samples in a second, only every second request is one, then every fourth, and so on. */
 const SAMPLES_PER_STRIDE = 256;
-const MAX_STRIDE = 1024;
+const MAX_STRIDE = 4096;
 
 /** The busiest keys, in bounded memory and at the cost of a countdown per request. */
 export class HotKeys {

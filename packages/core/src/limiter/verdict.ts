@@ -92,9 +92,11 @@ export class Verdict implements Decision {
       this.#witness = witness;
     } else this.#checks = this.#merge(keeper, witness, checks);
     let tightest: Check | undefined;
-    for (const check of this.#checks) {
+    const all = this.#checks;
+    for (let at = 0; at < all.length; at++) {
+      const check = all[at] as Check;
       if (check.source !== 'store' && check.source !== 'unasked') this.degraded = true;
-      if (shows(check) && isTighter(check, tightest)) tightest = check;
+      if (shows(check) && (tightest === undefined || isTighter(check, tightest))) tightest = check;
     }
     if (tightest === undefined) return this.unlimited();
     this.policy = tightest.rule.policy.name;

@@ -74,9 +74,12 @@ export class WaitingLines {
     this.#shared = shared;
   }
 
+  get isEmpty(): boolean {
+    return this.#lines.size === 0;
+  }
+
   /** Keeps a newcomer from passing those who wait. */
   yieldToWaiters(checks: readonly Check[]): void {
-    if (this.#lines.size === 0) return;
     for (const check of checks) if (check.op <= Op.Attempt && this.#lines.get(check)) check.op = Op.Yield;
   }
 

@@ -17,10 +17,11 @@ export interface Addressing {
 /** One field that a key can come from. */
 interface Source {
   readonly field: string;
+  /** One letter for a built-in field, else a dot and the field's name. Part of the stored format. */
   readonly tag: string;
   readonly kind: KeyKind;
-  readonly read: (identity: Identity) => unknown;
-  readonly toKey: (text: string) => string;
+  /** How its text becomes a key. */
+  readonly form: 'plain' | 'secret' | 'ip' | 'subnet';
 }
 
 const SUBNET_LENGTH = 48;
@@ -36,37 +37,50 @@ function subnetKey(text: string): string {
   return address === undefined ? plainKey(text) : networkOf(address, SUBNET_LENGTH);
 }
 
-/** Where a `by` field is looked for, in order. Tags are part of the stored format. */
-function sourcesOf(field: string, addressing: Addressing): Source[] {
-  const account = (name: string, tag: string, read: Source['read']): Source => {
-    const secret = name === 'apiKey' || name === 'session';
-    return { field: name, tag, kind: 'account', read, toKey: secret ? digest : plainKey };
-  };
-  // Each built-in field has a reader of its own, since `identity[field]` is several times slower.
-  const apiKey = account('apiKey', 'k', (identity) => identity.apiKey);
-  const user = account('user', 'u', (identity) => identity.user);
-  const toKey = (text: string): string => ipKey(text, addressing.ipv6Subnet);
-  const ip: Source = { field: 'ip', tag: 'i', kind: 'ip', read: (identity) => identity.ip, toKey };
-  switch (field) {
-    case 'client':
-      return [account(field, 'c', (identity) => identity.client), apiKey, user, ip];
-    case 'apiKey':
-      return [apiKey];
-    case 'user':
-      return [user];
-    case 'ip':
-      return [ip];
-    case 'subnet':
-      return [
-        { field, tag: 's', kind: 'ip', read: (identity) => identity.subnet ?? identity.ip, toKey: subnetKey },
-      ];
-    case 'global':
-      return [{ field, tag: 'g', kind: 'global', read: () => '*', toKey: plainKey }];
-    default: {
-      const custom = account(field, `.${field}`, (identity) => identity[field]);
-      return [field === 'route' || field === 'method' ? { ...custom, kind: 'global' } : custom];
-    }
+const API_KEY: Source = { field: 'apiKey', tag: 'k', kind: 'account', form: 'secret' };
+const USER: Source = { field: 'user', tag: 'u', kind: 'account', form: 'plain' };
+const IP: Source = { field: 'ip', tag: 'i', kind: 'ip', form: 'ip' };
+const BUILT_IN: ReadonlyMap<string, readonly Source[]> = new Map([
+  ['client', [{ field: 'client', tag: 'c', kind: 'account', form: 'plain' }, API_KEY, USER, IP]],
+  ['apiKey', [API_KEY]],
+  ['user', [USER]],
+  ['ip', [IP]],
+  ['subnet', [{ field: 'subnet', tag: 's', kind: 'ip', form: 'subnet' }]],
+  ['global', [{ field: 'global', tag: 'g', kind: 'global', form: 'plain' }]],
+]);
+
+/** Where a `by` field is looked for, in order. */
+function sourcesOf(field: string): readonly Source[] {
+  const kind = field === 'route' || field === 'method' ? 'global' : 'account';
+  return (
+    BUILT_IN.get(field) ?? [{ field, tag: `.${field}`, kind, form: field === 'session' ? 'secret' : 'plain' }]
+  );
+}
+
+/** The built-in fields are spelled out, since `identity[field]` is several times slower. */
+function read(identity: Identity, { tag, field }: Source): unknown {
+  switch (tag) {
+    case 'c':
+      return identity.client;
+    case 'k':
+      return identity.apiKey;
+    case 'u':
+      return identity.user;
+    case 'i':
+      return identity.ip;
+    case 's':
+      return identity.subnet ?? identity.ip;
+    case 'g':
+      return '*';
+    default:
+      return identity[field];
   }
+}
+
+function toKey(text: string, { form }: Source, addressing: Addressing): string {
+  if (form === 'plain') return plainKey(text);
+  if (form === 'ip') return ipKey(text, addressing.ipv6Subnet);
+  return form === 'secret' ? digest(text) : subnetKey(text);
 }
 
 /** One of a policy's `by` fields. */
@@ -85,7 +99,10 @@ export class Subject {
   /** Whether all clients share one key. */
   readonly isGlobal: boolean;
   readonly #policy: string;
+  readonly #addressing: Addressing;
   readonly #parts: readonly Part[];
+  /** Those of the only field. None where there are several. */
+  readonly #sources: readonly Source[];
   /** One for each source of a single field, or one for all keys of several fields. */
   readonly #spaces: readonly KeySpace[];
 
@@ -98,39 +115,35 @@ export class Subject {
     this.fields = fields;
     this.isGlobal = fields[0] === 'global';
     this.#policy = policy;
+    this.#addressing = addressing;
     this.#parts = fields.map((field) => {
-      const own = sourcesOf(field, addressing);
+      const own = sourcesOf(field);
       const complete = own.some(({ kind, tag }) => kind === 'ip' || tag === 'g');
-      return { sources: complete ? own : [...own, ...sourcesOf('ip', addressing)], own: own.length };
+      return { sources: complete ? own : [...own, IP], own: own.length };
     });
+    this.#sources = fields.length === 1 ? (this.#parts[0] as Part).sources : [];
     const leading = this.#parts.map(({ sources }) => sources[0] as Source);
     const kind = (['account', 'ip'] as const).find((kind) => leading.some((source) => source.kind === kind));
     this.#spaces =
       fields.length === 1
-        ? (this.#parts[0] as Part).sources.map((source) => spaceFor(source.tag, source.kind))
+        ? this.#sources.map((source) => spaceFor(source.tag, source.kind))
         : [spaceFor(`.${fields.join('+')}`, kind ?? 'global')];
   }
 
   /** Writes the identity's space and key into `place`, so that a request allocates nothing here. */
   locate(identity: Identity, place: Place): void {
-    if (this.#parts.length === 1) {
-      const { sources } = this.#parts[0] as Part;
-      for (let at = 0; at < sources.length; at++) {
-        const source = sources[at] as Source;
-        const text = textOf(source.read(identity), source.field);
-        if (text === undefined) continue;
-        place.space = this.#spaces[at] as KeySpace;
-        place.key = source.toKey(text);
-        return;
-      }
-    }
-    const found = this.#find(identity, 'request');
-    if (found === undefined) {
-      const problem = `Policy '${this.#policy}' counts by ${this.fields.join(' and ')}, which the identity lacks`;
-      throw new HeadgateError('HEADGATE_NO_IDENTITY', `${problem}, and it has no \`ip\` to fall back on.`);
+    const sources = this.#sources;
+    for (let at = 0; at < sources.length; at++) {
+      const source = sources[at] as Source;
+      const value = read(identity, source);
+      const text = value === undefined ? value : textOf(value, source.field);
+      if (text === undefined) continue;
+      place.space = this.#spaces[at] as KeySpace;
+      place.key = toKey(text, source, this.#addressing);
+      return;
     }
     place.space = this.#spaces[0] as KeySpace;
-    place.key = joinKeys(found);
+    place.key = joinKeys(this.#find(identity, 'request') ?? this.#lacking());
   }
 
   has(space: KeySpace): boolean {
@@ -143,7 +156,7 @@ export class Subject {
     if (found === undefined) return undefined;
     if (found.length > 1) return { space: this.#spaces[0] as KeySpace, key: joinKeys(found) };
     const [source, key] = found[0] as Found;
-    return { space: this.#spaces[(this.#parts[0] as Part).sources.indexOf(source)] as KeySpace, key };
+    return { space: this.#spaces[this.#sources.indexOf(source)] as KeySpace, key };
   }
 
   /** The fields that make up the identity's key, as they are stored: secrets and long values hashed. */
@@ -152,14 +165,22 @@ export class Subject {
     return Object.fromEntries(found.map(([source, key]) => [source.field, key]));
   }
 
+  #lacking(): never {
+    const problem = `Policy '${this.#policy}' counts by ${this.fields.join(' and ')}, which the identity lacks`;
+    throw new HeadgateError('HEADGATE_NO_IDENTITY', `${problem}, and it has no \`ip\` to fall back on.`);
+  }
+
   #find(identity: Identity, asker: 'request' | 'operator'): Found[] | undefined {
     const found: Found[] = [];
     nextPart: for (const { sources, own } of this.#parts) {
       for (let at = 0; at < (asker === 'request' ? sources.length : own); at++) {
         const source = sources[at] as Source;
-        const text = textOf(source.read(identity), source.field);
+        const text = textOf(read(identity, source), source.field);
         if (text === undefined) continue;
-        found.push([source, asker === 'operator' && isDigest(text) ? text : source.toKey(text)]);
+        found.push([
+          source,
+          asker === 'operator' && isDigest(text) ? text : toKey(text, source, this.#addressing),
+        ]);
         continue nextPart;
       }
       return undefined;
@@ -170,5 +191,7 @@ export class Subject {
 
 /** Each value comes with its source and length, so that `a:b` + `c` is not `a` + `b:c`. */
 function joinKeys(found: readonly Found[]): string {
-  return found.map(([source, key]) => `${source.tag[0]}${key.length}:${key}`).join('');
+  const pieces: (string | number)[] = [];
+  for (const [{ tag }, key] of found) pieces.push(tag.charAt(0), key.length, ':', key);
+  return pieces.join('');
 }

@@ -5,8 +5,8 @@ import { fields, validate, wholeNumber } from '../../base/validate.js';
 import { type Clock, systemClock, wallTime } from '../../time/clock.js';
 import type { Check } from '../check.js';
 import type { LocalStore } from '../store.js';
+import { hashOf, KeyIndex } from './key-index.js';
 import { Rank, Slots } from './slots.js';
-import { Table } from './table.js';
 
 /** Options of {@link memoryStore}. */
 export interface MemoryStoreOptions {
@@ -28,7 +28,16 @@ const GENERATION_STRIDE = 4099;
 class Cursor extends State {
   /** -1 for a key that the store does not hold. */
   slot = -1;
-  now = 0;
+  hash = 0;
+  expiry = 0;
+}
+
+/** A key space, as one store knows it. */
+interface Table {
+  readonly owner: MemoryStore;
+  readonly number: number;
+  /** Whether its times are the calendar's, not the monotonic clock's. */
+  readonly onWallTime: boolean;
 }
 
 class MemoryStore implements LocalStore {
@@ -38,6 +47,7 @@ class MemoryStore implements LocalStore {
   readonly #tablesById = new Map<string, Table>();
   readonly #cursors: Cursor[] = [];
   #slots: Slots;
+  #index = new KeyIndex();
   #clock: Clock = systemClock;
   #generation = 0;
   #sweepHand = 0;
@@ -55,41 +65,51 @@ class MemoryStore implements LocalStore {
 
   apply(stack: readonly Check[], clock: Clock, vetoed = false): void {
     const now = Math.floor(clock.now());
+    const slots = this.#slots;
     const cursors = this.#cursors;
     while (cursors.length < stack.length) cursors.push(new Cursor());
     let admitted = !vetoed;
     let newKeys = false;
+    let hash = 0;
 
     for (let at = 0; at < stack.length; at++) {
       const check = stack[at] as Check;
       const cursor = cursors[at] as Cursor;
       const table = this.#tableOf(check);
+      // The policies of a stack often count the same key.
+      if (at === 0 || check.key !== (stack[at - 1] as Check).key) hash = hashOf(check.key);
       cursor.now = table.onWallTime ? wallTime(clock) : now;
-      cursor.slot = table.mapOf(check.key).get(check.key) ?? -1;
-      if (cursor.slot >= 0) this.#slots.load(cursor.slot, cursor);
+      cursor.hash = hash;
+      cursor.slot = this.#index.find(hash, table.number, check.key, slots);
+      if (cursor.slot >= 0) slots.load(cursor.slot, cursor);
       else this.#begin(cursor);
-      weigh(cursor, check, cursor.now);
+      weigh(cursor, check);
       if (vetoes(check)) admitted = false;
     }
 
     for (let at = 0; at < stack.length; at++) {
       const check = stack[at] as Check;
       const cursor = cursors[at] as Cursor;
-      commit(cursor, check, cursor.now, admitted);
-      if (cursor.slot >= 0) this.#save(cursor, check, this.#slots.rankOf(cursor.slot) + 1);
-      else newKeys = true;
+      commit(cursor, check, admitted);
+      cursor.expiry = expiresAt(cursor, check.rule);
+      if (cursor.slot < 0) newKeys = true;
+      else if (cursor.expiry <= cursor.now) this.#drop(cursor.slot);
+      else this.#save(cursor, check, 1);
     }
 
     // Last, because making room may free a slot that another check of this stack has loaded.
     if (newKeys) this.#insert(stack, clock, now);
   }
 
-  #tableOf({ space, rule }: Check): Table {
-    const last = space.memo as Table | undefined;
-    if (last?.owner === this) return last;
+  #tableOf(check: Check): Table {
+    const last = check.space.memo as Table | undefined;
+    return last !== undefined && last.owner === this ? last : this.#findTable(check);
+  }
+
+  #findTable({ space, rule }: Check): Table {
     let table = this.#tablesById.get(space.id);
     if (table === undefined) {
-      table = new Table(this, this.#tables.length, rule.calendar !== undefined);
+      table = { owner: this, number: this.#tables.length, onWallTime: rule.calendar !== undefined };
       this.#tables.push(table);
       this.#tablesById.set(space.id, table);
     }
@@ -104,24 +124,23 @@ class MemoryStore implements LocalStore {
     cursor.lockedUntil = 0;
   }
 
-  #save(cursor: Cursor, check: Check, hits: number): void {
+  #save(cursor: Cursor, check: Check, hits: 0 | 1): void {
     const slots = this.#slots;
     const { slot } = cursor;
-    const expiry = expiresAt(cursor, check.rule);
-    if (expiry <= cursor.now) {
-      this.#drop(slot);
-      return;
-    }
-    slots.save(slot, cursor, expiry);
+    slots.save(slot, cursor);
     const locked = cursor.lockedUntil > cursor.now;
-    if (check.op === Op.Lock || (!locked && cursor.lockedUntil > 0))
-      slots.lock(slot, locked ? cursor.lockedUntil : 0);
+    if (check.op === Op.Lock || cursor.lockedUntil > 0) slots.lock(slot, locked ? cursor.lockedUntil : 0);
     if (check.op === Op.Peek) return;
 
     // Forgetting a permit that is held would admit too many, as would forgetting a block.
     const refused = locked || check.waitMs > 0 || check.rule.policy.kind === 'concurrency';
-    const rank = refused ? Rank.REFUSED : check.room <= 0 ? Rank.EXHAUSTED : Math.min(hits, Rank.BUSIEST);
-    if (rank !== slots.rankOf(slot)) slots.rerank(slot, rank);
+    const before = slots.rankOf(slot);
+    const rank = refused
+      ? Rank.REFUSED
+      : check.room <= 0
+        ? Rank.EXHAUSTED
+        : Math.min(before + hits, Rank.BUSIEST);
+    if (rank !== before) slots.rerank(slot, rank);
   }
 
   #insert(stack: readonly Check[], clock: Clock, now: number): void {
@@ -129,12 +148,12 @@ class MemoryStore implements LocalStore {
     for (let at = 0; at < stack.length; at++) {
       const check = stack[at] as Check;
       const cursor = this.#cursors[at] as Cursor;
-      if (cursor.slot >= 0 || expiresAt(cursor, check.rule) <= cursor.now) continue;
+      if (cursor.slot >= 0 || cursor.expiry <= cursor.now) continue;
       this.#sweep(SWEPT_PER_NEW_KEY, now);
       if (this.#slots.size >= this.#maxKeys) this.#evict(now);
       const table = this.#tableOf(check);
       cursor.slot = this.#slots.take(table.number, check.key);
-      table.add(check.key, cursor.slot);
+      this.#index.add(cursor.hash, table.number, cursor.slot);
       this.#save(cursor, check, 0);
     }
     if (!this.#sweeping) MemoryStore.#sweepLater(new WeakRef(this));
@@ -143,7 +162,7 @@ class MemoryStore implements LocalStore {
 
   #drop(slot: number): void {
     const key = this.#slots.keyOf(slot) as string;
-    (this.#tables[this.#slots.tableOf(slot)] as Table).mapOf(key).delete(key);
+    this.#index.remove(hashOf(key), this.#slots.tableOf(slot), slot);
     this.#slots.release(slot);
   }
 
@@ -184,6 +203,7 @@ class MemoryStore implements LocalStore {
       if (store.#sweeping) MemoryStore.#sweepLater(reference);
       else {
         store.#slots = new Slots(store.#maxKeys);
+        store.#index = new KeyIndex();
         store.#evictionHand = 0;
       }
     }, SWEEP_EVERY_MS).unref();

@@ -3,17 +3,18 @@ import type { State } from '../../algorithms/algorithm.js';
 /** How much a key deserves to stay: its number of hits, up to `BUSIEST`, and above that the blocked ones. */
 export const Rank = { BUSIEST: 13, EXHAUSTED: 14, REFUSED: 15 } as const;
 
-// A slot is five doubles. The last is read as two words: the generation, and table number × 16 + rank.
-const WIDTH = 5;
+// A slot is six doubles. The last is read as two words: the generation, and table number × 16 + rank.
+const WIDTH = 6;
 const EXPIRY = 0;
 const TIME = 1;
 const USED = 2;
 const EXTRA = 3;
-const GENERATION = 8;
-const LABEL = 9;
+const OLDEST = 4;
+const GENERATION = 10;
+const LABEL = 11;
 const FIRST_CAPACITY = 64;
 
-/** The states of all keys, packed in one buffer: 48 bytes a key, and nothing for the collector to trace. */
+/** The states of all keys, packed in one buffer: only the keys themselves are left for the collector to trace. */
 export class Slots {
   size = 0;
   /** Slots from here on have never been used. */
@@ -22,7 +23,7 @@ export class Slots {
   readonly ranks = new Uint32Array(Rank.REFUSED + 1);
   readonly #maxKeys: number;
   #cells = new Float64Array(0);
-  #words = new Uint32Array(0);
+  #words = new Int32Array(0);
   #keys: (string | undefined)[] = [];
   // Most keys need neither of these, so each is made when the first one does.
   #rests: (number[] | undefined)[] | undefined;
@@ -40,21 +41,24 @@ export class Slots {
     state.time = cells[at + TIME] as number;
     state.used = cells[at + USED] as number;
     state.extra = cells[at + EXTRA] as number;
+    state.oldest = cells[at + OLDEST] as number;
     state.generation = this.#words[at * 2 + GENERATION] as number;
     state.rest = this.#rests?.[slot];
     state.lockedUntil = this.#locks?.get(slot) ?? 0;
   }
 
-  save(slot: number, state: State, expiry: number): void {
+  save(slot: number, state: State & { expiry: number }): void {
     const cells = this.#cells;
     const at = slot * WIDTH;
-    cells[at + EXPIRY] = expiry;
+    cells[at + EXPIRY] = state.expiry;
     cells[at + TIME] = state.time;
     cells[at + USED] = state.used;
     cells[at + EXTRA] = state.extra;
+    cells[at + OLDEST] = state.oldest;
     this.#words[at * 2 + GENERATION] = state.generation;
-    if (state.rest !== undefined) this.#rests ??= new Array(this.#keys.length);
-    if (this.#rests !== undefined) this.#rests[slot] = state.rest;
+    if (state.rest === this.#rests?.[slot]) return;
+    this.#rests ??= new Array(this.#keys.length);
+    this.#rests[slot] = state.rest;
   }
 
   /** 0 takes the lock off. */
@@ -114,7 +118,7 @@ export class Slots {
   #grow(): void {
     const capacity = Math.min(Math.max(this.end * 2, FIRST_CAPACITY), this.#maxKeys);
     const cells = new Float64Array(capacity * WIDTH);
-    const words = new Uint32Array(cells.buffer);
+    const words = new Int32Array(cells.buffer);
     words.set(this.#words);
     this.#cells = cells;
     this.#words = words;
