@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { HeadgateError } from '../base/errors.js';
-import { fields, validate } from '../base/validate.js';
+import { fields, validate, wholeNumber } from '../base/validate.js';
 import { type Identity, identityError } from '../identity/identity.js';
 import { assertCost } from '../policy/cost.js';
 import { describePolicy, type PolicyDescription } from '../policy/describe.js';
@@ -9,7 +9,7 @@ import { Ask } from './ask.js';
 import type { Decision, Usage } from './decision.js';
 import { Engine } from './engine.js';
 import type { Ban, EventName, Listener } from './events.js';
-import type { HotKey } from './hot-keys.js';
+import { type HotKey, MAX_HOT_KEYS } from './hot-keys.js';
 import type { ConsumeOptions, Limiter, ReloadOptions, Who } from './limiter.js';
 import type { ProblemCode } from './log.js';
 import { type BanOptions, Operator, type PolicyChoice } from './operator.js';
@@ -132,6 +132,7 @@ class PublicLimiter implements Limiter {
   }
 
   hotKeys(count = 20): HotKey[] {
+    validate(wholeNumber(1, MAX_HOT_KEYS), count, 'count', 'HEADGATE_INVALID_OPTION');
     return this.#parts.hotKeys.top(count);
   }
 

@@ -127,5 +127,5 @@ test('hot keys stand out of a flood of one-off keys, in bounded memory', () => {
   for (let at = 0; at < 200_000; at++)
     limiter.consumeSync(at % 2 ? `once${at}` : at % 8 ? 'first' : 'second');
   expect(limiter.hotKeys(2).map(({ key }) => key)).toEqual(['first', 'second']);
-  expect(limiter.hotKeys(10_000).length).toBeLessThanOrEqual(200);
+  expect(() => limiter.hotKeys(201)).toThrow('from 1 to 200');
 });

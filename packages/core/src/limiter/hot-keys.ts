@@ -13,7 +13,7 @@ export interface HotKey extends Client {
   refused: number;
 }
 
-const KEPT = 200;
+export const MAX_HOT_KEYS = 200;
 const HALF_LIFE_MS = 60_000;
 /** After this many samples in a second, only every second request is one, then every fourth, and so on. */
 const SAMPLES_PER_STRIDE = 256;
@@ -43,8 +43,8 @@ export class HotKeys {
       if (check.rule.policy.subject.isGlobal) continue;
       let count = this.#counts.get(check);
       if (count === undefined) {
-        if (this.#counts.size >= 2 * KEPT)
-          for (const idle of this.#ranked().slice(KEPT)) this.#counts.delete(idle);
+        if (this.#counts.size >= 2 * MAX_HOT_KEYS)
+          for (const idle of this.#ranked().slice(MAX_HOT_KEYS)) this.#counts.delete(idle);
         count = { ...ask.clientOf(check), space: check.space, requests: 0, refused: 0 };
         this.#counts.add(check, count);
       }
@@ -67,7 +67,7 @@ export class HotKeys {
   top(count: number): HotKey[] {
     this.#decay(this.#clock.now());
     return this.#ranked()
-      .slice(0, Math.min(count, KEPT))
+      .slice(0, count)
       .map(({ space: _space, ...hot }) => hot);
   }
 

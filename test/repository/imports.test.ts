@@ -1,0 +1,75 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import { dirname, join, relative } from 'node:path';
+import { expect, test } from 'vitest';
+
+const root = join(import.meta.dirname, '../..');
+const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+
+/** The core's folders. Each imports only from those before it. Biome's noImportCycles covers the files within. */
+const LAYERS = [
+  'base',
+  'time',
+  'algorithms',
+  'identity',
+  'policy',
+  'store',
+  'shed',
+  'limiter',
+  'metrics',
+  'http',
+  'testing',
+];
+
+const imports = readdirSync(join(root, 'packages'))
+  .filter((name) => name !== 'rig')
+  .flatMap((name) =>
+    readdirSync(join(root, 'packages', name, 'src'), { recursive: true })
+      .filter((file) => file.endsWith('.ts') && !file.endsWith('.test.ts'))
+      .flatMap((file) => {
+        const source = readFileSync(join(root, 'packages', name, 'src', file), 'utf8');
+        return [...source.matchAll(/^(?:import|export) (type )?[^;=]*?from '([^']+)';/gm)].map(
+          ([, type, specifier]) => ({
+            name,
+            file,
+            specifier,
+            typeOnly: type !== undefined,
+            target: specifier.startsWith('.') ? relative('.', join(dirname(file), specifier)) : undefined,
+          }),
+        );
+      }),
+  );
+const named = (list) => list.map(({ name, file, specifier }) => `${name}/${file} imports ${specifier}`);
+
+test("the core's folders import one way", () => {
+  const layerOf = (path) => (path.includes('/') ? LAYERS.indexOf(path.split('/')[0]) : LAYERS.length);
+  const inner = imports.filter(({ name, target }) => name === 'core' && target);
+  expect(inner.length).toBeGreaterThan(100);
+  expect(
+    named(inner.filter(({ file, target }) => layerOf(file) < 0 || layerOf(target) > layerOf(file))),
+  ).toEqual([]);
+});
+
+test('no package reaches into another, and the client needs neither the core nor Node', () => {
+  const strays = imports.filter(
+    ({ name, specifier, target }) =>
+      target?.startsWith('..') ||
+      (name === 'core' && specifier.startsWith('headgate')) ||
+      (name === 'client' && (specifier.startsWith('headgate') || isBuiltin(specifier))),
+  );
+  expect(named(strays)).toEqual([]);
+});
+
+test('what the packages load is a dependency or an optional peer', () => {
+  const declared = { headgate: '', ...manifest.dependencies, ...manifest.peerDependencies };
+  const loaded = imports.filter(
+    ({ target, typeOnly, specifier }) => !target && !typeOnly && !isBuiltin(specifier),
+  );
+  expect(
+    named(loaded.filter(({ specifier }) => !(/^(@[^/]+\/)?[^/]+/.exec(specifier)[0] in declared))),
+  ).toEqual([]);
+});
+
+test('the lockfile names no registry', () => {
+  expect(readFileSync(join(root, 'pnpm-lock.yaml'), 'utf8').match(/tarball:.*|https?:\/\/.*/g)).toBeNull();
+});
