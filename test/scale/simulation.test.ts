@@ -96,3 +96,13 @@ test('traffic at 90% of the limit is never refused', async () => {
   const { decisions, admissions } = await simulate({ ...load, latencyMs: 20, seed: 1 });
   expect(admissions.total).toBe(decisions);
 });
+
+test.each([20, 80, 240])(
+  '%i ms from the store, only the first round trips of a flood wait',
+  async (latencyMs) => {
+    const policy = { name: 'hot', limit: 1_000_000, window: 10_000, lease: true };
+    const load = { policy, instances: 3, times: 0.1, durationMs: 5000 };
+    const { decisions, waited } = await simulate({ ...load, latencyMs, seed: 1 });
+    expect(waited / (decisions / load.durationMs)).toBeLessThanOrEqual(4 * latencyMs);
+  },
+);

@@ -61,7 +61,7 @@ export async function runRegions(
       store: redisStore(client),
       instances: load.instances,
       storeTimeout,
-      logger: { info() {}, warn() {}, error: console.error },
+      logger: { info() {}, warn() {}, error() {} },
     }),
   );
   try {

@@ -39,7 +39,7 @@ async function regionRows(): Promise<string[][]> {
     '',
     '',
     percent(phase.admissions.peak(PER_10_S.window) / PER_10_S.limit),
-    `${phase.medianMs.toFixed(2)} ms; ${percent(phase.delayed)} waited`,
+    `${phase.medianMs.toFixed(2)} ms; ${percent(phase.delayed)} waited; ${percent(phase.degraded / phase.decisions)} degraded`,
   ]);
 }
 

@@ -16,6 +16,12 @@ export interface Scenario extends Load {
   readonly shape?: (atMs: number) => number;
 }
 
+/** What came of a scenario. */
+export interface Simulated extends Result {
+  /** Decisions that were not made in the millisecond of their request. */
+  readonly waited: number;
+}
+
 const NO_RECORDS: Records = {
   put: () => Promise.reject(new Error('The simulated store keeps no records.')),
   remove: async () => false,
@@ -37,7 +43,7 @@ async function drive(
   scenario: Scenario,
   clock: ManualClock,
   limiters: readonly Limiter[],
-): Promise<Omit<Result, 'storeCalls'>> {
+): Promise<Omit<Simulated, 'storeCalls'>> {
   const { cost = 1, durationMs, shape } = scenario;
   const random = seeded(scenario.seed);
   const rates = ratesOf(scenario);
@@ -45,11 +51,14 @@ async function drive(
   const admissions = new Admissions();
   let sent = 0;
   let decisions = 0;
-  const hear = ({ allowed }: Decision): void => {
-    decisions++;
-    if (allowed) admissions.add(clock.now(), cost);
-  };
+  let waited = 0;
   while (clock.now() < durationMs || decisions < sent) {
+    const sentAt = clock.now();
+    const hear = ({ allowed }: Decision): void => {
+      decisions++;
+      if (clock.now() > sentAt) waited++;
+      if (allowed) admissions.add(clock.now(), cost);
+    };
     const scale = clock.now() < durationMs ? (shape?.(clock.now()) ?? 1) / cost : 0;
     for (let at = 0; at < rates.length; at++) {
       const limiter = limiters[at % limiters.length] as Limiter;
@@ -59,11 +68,11 @@ async function drive(
     await nextTurn();
     clock.advance(1);
   }
-  return { decisions, admissions };
+  return { decisions, waited, admissions };
 }
 
 /** Runs real limiters, one for each instance, against one store at the end of a slow network. */
-export async function simulate(scenario: Scenario): Promise<Result> {
+export async function simulate(scenario: Scenario): Promise<Simulated> {
   const clock = manualClock();
   const counters = memoryStore();
   const random = seeded(scenario.seed + 1);

@@ -83,6 +83,7 @@ export class Leases implements Backend {
 
   async #afterRefills(checks: Check[], short: [Check, Lease][], refills: number): Promise<Check[]> {
     await Promise.all(short.map(([check, lease]) => lease.awaitRefill(check.cost)));
+    for (const [check, lease] of short) lease.stopAwaiting(check.cost);
     return this.#decide(checks, refills + 1);
   }
 

@@ -102,6 +102,10 @@ export class Lease implements Place {
     const missing = cost - this.#holdings.count(now);
     if (this.#refilling === undefined && missing > 0 && this.#supply.lends) this.#refill(missing, now);
     await this.#refilling;
+  }
+
+  /** Follows `awaitRefill` when the request is weighed again. Until then a refill still provides for it. */
+  stopAwaiting(cost: number): void {
     this.#awaited -= cost;
   }
 
@@ -129,11 +133,10 @@ export class Lease implements Place {
   #refill(need: number, now: number): void {
     const { backend, trip } = this.#supply;
     const { policy, limit, capacity } = this.#rule;
-    const rate = this.#rate(now);
     this.#terms = termsFor(this.#rule, trip.ms);
     const { lifeMs, leadMs, batch } = this.#terms;
-    const ahead = Math.min(Math.floor(rate * (lifeMs - leadMs) * CAUTION), batch);
-    const asked = Math.max(need, this.#awaited - this.#holdings.count(now), ahead);
+    const ahead = Math.min(Math.floor(this.#demand.rate(now, lifeMs) * (lifeMs - leadMs) * CAUTION), batch);
+    const asked = Math.max(need, Math.max(this.#awaited - this.#holdings.count(now), 0) + ahead);
     const request = new Check(this, policy.allowance(limit, capacity, { aheadMs: lifeMs }), Op.Lease, asked);
     request.need = need;
     this.#refilling = Promise.resolve(backend.run([request])).then(([answer]) => {
@@ -161,8 +164,9 @@ export class Lease implements Place {
   }
 
   #runsLow(cost: number, now: number): boolean {
-    const { leadMs, batch } = this.#terms;
-    if (this.#holdings.lasting(now + leadMs) > this.#rate(now) * leadMs || now < this.#dryUntil) return false;
+    const { lifeMs, leadMs, batch } = this.#terms;
+    const needed = this.#demand.rate(now, lifeMs) * leadMs + this.#awaited;
+    if (this.#holdings.lasting(now + leadMs) > needed || now < this.#dryUntil) return false;
     return this.#isBusy(Math.max(cost, 1), now) && this.#holdings.count(now) < batch && this.#supply.lends;
   }
 
@@ -170,11 +174,5 @@ export class Lease implements Place {
   #isBusy(cost: number, now: number): boolean {
     const { lifeMs, batch } = this.#terms;
     return batch >= 2 * cost && this.#demand.recent(now, lifeMs) >= BUSY_FROM * cost;
-  }
-
-  /** Units wanted per millisecond. */
-  #rate(now: number): number {
-    const { lifeMs } = this.#terms;
-    return this.#demand.recent(now, lifeMs) / lifeMs;
   }
 }
