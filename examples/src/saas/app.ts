@@ -1,0 +1,105 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import express, { type Express, type NextFunction, type Request, type Response } from 'express';
+import { RateLimit, type RateLimitOptions, rateLimit } from 'headgate/express';
+import { findCustomer, isPassword, normalizeEmail } from './directory.js';
+import { complete } from './model.js';
+import { policies } from './policies.js';
+import type { Challenges } from './proof-of-work.js';
+
+const REPORT_MS = 100;
+
+function customersOnly(req: Request, res: Response, next: NextFunction): void {
+  res.locals.customer = findCustomer(req.get('x-api-key'));
+  if (res.locals.customer) next();
+  else res.status(401).json({ error: 'Send an API key in X-API-Key.' });
+}
+
+function checkPrompt(req: Request, res: Response, next: NextFunction): void {
+  const { prompt, maxTokens } = req.body ?? {};
+  if (typeof prompt === 'string' && Number.isInteger(maxTokens) && maxTokens >= 1 && maxTokens <= 4096)
+    next();
+  else res.status(400).json({ error: 'Send a `prompt`, and `maxTokens` from 1 to 4096.' });
+}
+
+/** Work is no way round a plan's limits or a login lockout, so only these refusals come with a challenge. */
+function workWouldHelp({ rateLimit: { policies } }: Request): boolean {
+  const refusing = policies.filter(({ allowed }) => !allowed);
+  return refusing.length > 0 && refusing.every(({ name }) => name === 'anonymous' || name === 'proof');
+}
+
+class Exports {
+  @RateLimit({ name: 'exports', limit: 3, window: '1h' })
+  create(_req: Request, res: Response): void {
+    res.status(202).json({ state: 'queued' });
+  }
+}
+
+/** The API. Processes that share a store and the challenges' secret act as one. */
+export function createApp(
+  challenges: Challenges,
+  settings: Pick<RateLimitOptions, 'store' | 'trustProxy' | 'logger' | 'storeTimeout'>,
+): Express {
+  const limit = rateLimit(policies, {
+    ...settings,
+    apiKey: { verify: findCustomer },
+    identify: (req) => ({ proof: challenges.verify(req.get('proof-of-work')) }),
+    onLimited: (req, res) =>
+      res.json({
+        reason: req.rateLimit.reason,
+        challenge: workWouldHelp(req) ? challenges.issue() : undefined,
+      }),
+  });
+  const app = express();
+
+  // Ahead of the app's limit, so that it still answers when the quota is used up.
+  app.get('/usage', limit.route({ cost: { quota: 0 } }), customersOnly, async (_req, res) => {
+    res.json(await limit.limiter.usage(res.locals.customer));
+  });
+
+  app.use(limit);
+
+  app.get('/items', (_req, res) => {
+    res.json({ items: [] });
+  });
+
+  app.post(
+    '/reports',
+    customersOnly,
+    limit.route({ policies: ['reports'], cost: { quota: 20 } }),
+    express.json(),
+    async (req, res) => {
+      await sleep(REPORT_MS);
+      res.status(201).json({ title: req.body?.title ?? 'Report' });
+    },
+  );
+
+  app.post(
+    '/completions',
+    customersOnly,
+    express.json(),
+    checkPrompt,
+    limit.route({ policies: ['tokens'], cost: (req) => ({ tokens: req.body.maxTokens }) }),
+    async (req, res) => {
+      const completion = await complete(req.body.prompt, req.body.maxTokens);
+      await req.rateLimit.settle({ tokens: completion.tokens });
+      res.json(completion);
+    },
+  );
+
+  app.post(
+    '/login',
+    express.json(),
+    limit.route({
+      policies: ['login', 'account'],
+      identify: (req) => ({ account: normalizeEmail(req.body?.email) }),
+    }),
+    (req, res) => {
+      res.sendStatus(isPassword(req.body?.email, req.body?.password) ? 204 : 401);
+    },
+  );
+
+  const controller = new Exports();
+  app.post('/exports', customersOnly, (req, res) => controller.create(req, res));
+
+  return app;
+}
