@@ -1,17 +1,11 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import cors from 'cors';
 import express from 'express';
-import { chromium } from 'playwright-core';
 import { build } from 'rolldown';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { LIMITERS } from './limiters.js';
-import { serve } from './serve.js';
-
-const executablePath = (process.env.PATH ?? '')
-  .split(delimiter)
-  .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)))
-  .find(existsSync);
+import { describe, expect, test } from 'vitest';
+import { LIMITERS } from '../client/limiters.js';
+import { serve } from '../client/serve.js';
+import { useChromium } from './chromium.js';
 
 const bundle = async () => {
   const { output } = await build({
@@ -29,15 +23,11 @@ test('a browser bundle needs nothing of Node or of the core', async () => {
   expect(moduleIds.filter((id) => /node:|packages.core/.test(id))).toEqual([]);
 });
 
-describe.skipIf(!executablePath)('in Chromium', () => {
-  let browser: Awaited<ReturnType<typeof chromium.launch>>;
-  beforeAll(async () => {
-    browser = await chromium.launch({ executablePath });
-  });
-  afterAll(() => browser.close());
+describe('in Chromium', () => {
+  const newPage = useChromium();
 
   async function open(app) {
-    const page = await browser.newPage();
+    const page = await newPage();
     const home = (_, res) => res.send('<link rel="icon" href="data:,">');
     await page.goto(`${await serve(express().get('/home', home).use(app))}home`);
     await page.addScriptTag({ content: (await bundle()).code });

@@ -1,0 +1,72 @@
+import { byId } from './dom.js';
+import { count } from './format.js';
+import type { History } from './history.js';
+import { PolicyCard } from './policy-card.js';
+import type { PolicyRow } from './wire.js';
+
+/** Only this many charts exist at a time, however many policies there are. */
+const PER_PAGE = 6;
+
+const WEIGHTS: Readonly<Record<string, (row: PolicyRow) => number>> = {
+  declared: () => 0,
+  refused: (row) => row.refused + row.shadowed,
+  busiest: (row) => row.admitted + row.refused + row.shadowed,
+};
+
+/** The policies' cards, with a filter, an order and pages. */
+export class PolicyGrid {
+  /** What `describe()` says, by policy. */
+  summaries: ReadonlyMap<string, string> = new Map();
+  readonly #filter = byId<HTMLInputElement>('filter');
+  readonly #order = byId<HTMLSelectElement>('order');
+  readonly #cards = new Map<string, PolicyCard>();
+  #history: History | undefined;
+  #page = 0;
+
+  constructor() {
+    const turnTo = (page: number): void => {
+      this.#page = page;
+      this.show(this.#history);
+    };
+    this.#filter.oninput = this.#order.onchange = () => turnTo(0);
+    byId('previous').onclick = () => turnTo(this.#page - 1);
+    byId('next').onclick = () => turnTo(this.#page + 1);
+  }
+
+  show(history: History | undefined): void {
+    this.#history = history;
+    if (history === undefined) return;
+    const rows = this.#turnPage(history.latest.policies);
+    for (const [name, card] of this.#cards) {
+      if (rows.some((row) => row.name === name)) continue;
+      card.remove();
+      this.#cards.delete(name);
+    }
+    const grid = byId('policies');
+    for (const [at, row] of rows.entries()) {
+      const card = this.#cards.get(row.name) ?? new PolicyCard(row.name);
+      this.#cards.set(row.name, card);
+      if (grid.children[at] !== card.element) grid.insertBefore(card.element, grid.children[at] ?? null);
+      card.show(row, this.summaries.get(row.name), history);
+    }
+  }
+
+  /** Brings the pager up to date, and gives the rows of its page. */
+  #turnPage(all: readonly PolicyRow[]): PolicyRow[] {
+    const wanted = this.#filter.value.trim().toLowerCase();
+    const weight = WEIGHTS[this.#order.value] as (row: PolicyRow) => number;
+    const found = all
+      .filter(({ name }) => name.toLowerCase().includes(wanted))
+      .sort((a, b) => weight(b) - weight(a));
+    const lastPage = Math.max(0, Math.ceil(found.length / PER_PAGE) - 1);
+    this.#page = Math.min(this.#page, lastPage);
+    const first = this.#page * PER_PAGE;
+    const rows = found.slice(first, first + PER_PAGE);
+    byId('pager').hidden = all.length <= PER_PAGE && wanted === '';
+    byId<HTMLButtonElement>('previous').disabled = this.#page === 0;
+    byId<HTMLButtonElement>('next').disabled = this.#page === lastPage;
+    byId('range').textContent =
+      rows.length > 0 ? `${first + 1}–${first + rows.length} of ${count(found.length)}` : 'No policy matches';
+    return rows;
+  }
+}

@@ -1,0 +1,21 @@
+import { HeadgateError } from 'headgate';
+import type { Failure } from './page/wire.js';
+
+/** A request that the dashboard turns down. */
+export class Rejection extends Error implements Failure {
+  readonly status: number;
+  readonly code: string;
+
+  constructor(status: number, code: string, message: string) {
+    super(message);
+    this.status = status;
+    this.code = code;
+  }
+
+  /** Throws `error` again unless it is the caller's fault or the store's: the app has to see the rest. */
+  static from(error: unknown): Rejection {
+    if (error instanceof Rejection) return error;
+    if (!(error instanceof HeadgateError)) throw error;
+    return new Rejection(error.code === 'HEADGATE_STORE_UNAVAILABLE' ? 503 : 400, error.code, error.message);
+  }
+}
