@@ -14,6 +14,8 @@ import {
   type Route,
 } from 'headgate/adapter';
 import { express } from './framework.js';
+import { answeredElsewhere, awaitedOrPassedOn } from './method-result.js';
+import { patternOf } from './pattern.js';
 
 declare global {
   namespace Express {
@@ -42,15 +44,6 @@ export interface RateLimitMiddleware extends Middleware {
 }
 
 class ExpressGate extends Gate<Request, Response> {
-  readonly #onLimited: RateLimitOptions['onLimited'];
-  readonly #patterns = new WeakMap<object, string>();
-  #mounted = 0;
-
-  constructor(limits: Limits, options: RateLimitOptions) {
-    super(express, limits, options);
-    this.#onLimited = options.onLimited;
-  }
-
   /** Resolves to whether the handler is to run. Otherwise the request has been dealt with. */
   pass(
     req: Request,
@@ -58,24 +51,16 @@ class ExpressGate extends Gate<Request, Response> {
     next: NextFunction,
     route?: CompiledRoute<Request>,
   ): MaybePromise<boolean> {
-    const outcome = this.admit(req, res, route, route && this.#pattern(req, route));
+    const outcome = this.admit(req, res, route, route && patternOf(req));
     return outcome === 'pass' || andThen(outcome, (settled) => this.#act(settled, req, res, next));
   }
 
   #act(outcome: Outcome, req: Request, res: Response, next: NextFunction): MaybePromise<boolean> {
     if (typeof outcome === 'string') return outcome === 'pass';
     res.statusCode = outcome.status;
-    if (this.#onLimited) return andThen(this.#onLimited(req, res, next), () => false);
+    if (this.onLimited) return andThen(this.onLimited(req, res, next), () => false);
     res.setHeader('content-type', outcome.contentType).end(outcome.body);
     return false;
-  }
-
-  /** Express knows only the text that a router's mount path matched, so routes in routers get a number. */
-  #pattern(req: Request, route: CompiledRoute<Request>): string | undefined {
-    const path: unknown = req.route?.path;
-    if (path === undefined || req.baseUrl === '') return path === undefined ? undefined : String(path);
-    if (!this.#patterns.has(route)) this.#patterns.set(route, `#${++this.#mounted}`);
-    return `${path} ${this.#patterns.get(route)}`;
   }
 }
 
@@ -84,12 +69,7 @@ function middleware(gate: ExpressGate, route?: CompiledRoute<Request>): Middlewa
   return function rateLimit(req, res, next): void {
     const passed = gate.pass(req as Request, res as Response, next, route);
     if (passed === true) next();
-    else if (passed !== false) {
-      passed.then(
-        (go) => go && next(),
-        (error: unknown) => next(error || new Error('A rate-limit callback rejected without a reason.')),
-      );
-    }
+    else if (passed !== false) passed.then((go) => go && next(), next);
   };
 }
 
@@ -102,7 +82,7 @@ function middleware(gate: ExpressGate, route?: CompiledRoute<Request>): Middlewa
  * app.post('/search', limit.route({ limit: 5, window: '1s' }), search);
  */
 export function rateLimit(limits: Limits, options: RateLimitOptions = {}): RateLimitMiddleware {
-  const gate = new ExpressGate(limits, options);
+  const gate = new ExpressGate(express, limits, options);
   return Object.assign(middleware(gate), {
     limiter: gate.limiter,
     route: (route: Route<Request>): Middleware => middleware(gate, gate.route(route)),
@@ -111,7 +91,7 @@ export function rateLimit(limits: Limits, options: RateLimitOptions = {}): RateL
 
 /**
  * Limits a controller's method, through the limiter that the request has passed. One of the method's
- * arguments has to be the request or the response.
+ * arguments has to be the request or the response, except in NestJS.
  *
  * @example
  * class Exports {
@@ -123,11 +103,10 @@ export function RateLimit(route: Route<Request>): RateLimitDecorator {
   return methodDecorator(route, (args, bound, run) => {
     const given = args.find((arg) => arg instanceof IncomingMessage || arg instanceof ServerResponse);
     const req = (given instanceof ServerResponse ? given.req : given) as Request | undefined;
-    const gate = Gate.passedBy<ExpressGate>(req && express.visit(req, req.res as Response));
+    const gate = Gate.passedBy<ExpressGate>(req && express.visit(req, req.res as Response), route);
     const { res, next } = req as Request & { res: Response; next: NextFunction };
     const passed = gate.pass(req as Request, res, next, bound(gate));
-    if (typeof passed === 'boolean') return passed ? run() : undefined;
-    // Only Express 5 hands a method's rejection to the error handler.
-    return passed.then((go) => (go ? run() : undefined)).catch((error: unknown) => next(error));
+    const proceed = (go: boolean): unknown => (go ? run() : answeredElsewhere(res));
+    return typeof passed === 'boolean' ? proceed(passed) : awaitedOrPassedOn(passed.then(proceed), next);
   });
 }

@@ -35,10 +35,24 @@ export const fastify: Framework<Visited, FastifyReply> = {
     request.rateLimit = visit.decision;
   },
 
+  /** Fastify drops a stream that is sent to a cancelled HTTP/2 request, and never ends the response. */
+  watch(reply, visit): void {
+    const { send } = reply;
+    reply.send = (...payload): FastifyReply => {
+      visit.onHandled?.('returned');
+      return send.apply(reply, payload);
+    };
+  },
+
   answered: (reply) => reply.raw.headersSent,
   getHeader: (reply, name) => reply.getHeader(name),
   setHeader: (reply, name, value) => reply.header(name, value),
 };
+
+/** A route's pattern, less a trailing slash: Fastify gives the root of a prefix two HEAD routes. */
+export function patternOf(url: string | undefined): string | undefined {
+  return url?.replace(/(?<=.)\/$/, '');
+}
 
 /**
  * Adds a hook after the `preHandler`s of the request's own route. Fastify has no public way to reach a route

@@ -4,11 +4,9 @@ import {
   type CompiledRoute,
   Gate,
   type HttpOptions,
-  type Limits,
   type MaybePromise,
   type Outcome,
 } from 'headgate/adapter';
-import { fastify } from './framework.js';
 
 /** The options that are not about where the plugin runs. */
 export interface GateOptions extends HttpOptions<FastifyRequest> {
@@ -17,13 +15,6 @@ export interface GateOptions extends HttpOptions<FastifyRequest> {
 }
 
 export class FastifyGate extends Gate<FastifyRequest, FastifyReply> {
-  readonly #onLimited: GateOptions['onLimited'];
-
-  constructor(limits: Limits, options: GateOptions) {
-    super(fastify, limits, options);
-    this.#onLimited = options.onLimited;
-  }
-
   /** Resolves to whether the request is to go on. Otherwise it has been dealt with. */
   pass(
     request: FastifyRequest,
@@ -39,11 +30,11 @@ export class FastifyGate extends Gate<FastifyRequest, FastifyReply> {
   #act(outcome: Outcome, request: FastifyRequest, reply: FastifyReply): MaybePromise<boolean> {
     if (typeof outcome === 'string') return outcome === 'pass';
     reply.code(outcome.status);
-    if (this.#onLimited === undefined) {
+    if (this.onLimited === undefined) {
       reply.header('content-type', `${outcome.contentType}; charset=utf-8`).send(outcome.body);
       return false;
     }
-    const returned = this.#onLimited(request, reply);
+    const returned = this.onLimited(request, reply);
     return andThen(returned, (payload) => {
       const owed =
         payload === undefined ? returned instanceof Promise && !reply.raw.headersSent : payload !== reply;

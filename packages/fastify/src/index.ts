@@ -15,7 +15,7 @@ import {
   type Route,
 } from 'headgate/adapter';
 import { oneOf, validate } from 'headgate/schema';
-import { appendPreHandler, REPLY, VISIT, type Visited } from './framework.js';
+import { appendPreHandler, fastify, patternOf, REPLY, VISIT, type Visited } from './framework.js';
 import { FastifyGate, type GateOptions } from './gate.js';
 
 declare module 'fastify' {
@@ -44,7 +44,14 @@ export interface RateLimitOptions extends GateOptions {
 }
 
 type Hook = (request: FastifyRequest, reply: FastifyReply, done: HookHandlerDoneFunction) => void;
-type Config = { url?: string; method?: string | string[]; rateLimit?: Route<FastifyRequest> | false };
+/** The gate that applies a route's own policies. It is noted, so that a later limiter does not apply them too. */
+const OWNER = Symbol('headgate.owner');
+type Config = {
+  url?: string;
+  method?: string | string[];
+  rateLimit?: Route<FastifyRequest> | false;
+  [OWNER]?: FastifyGate;
+};
 
 /** What the plugin does on one route. */
 interface Plan {
@@ -67,24 +74,26 @@ function hookFor(
   return (request, reply, done) => {
     const passed = gate.pass(request, reply, route, url, deferred);
     if (passed === true) done();
-    else if (passed !== false)
-      passed.then(
-        (go) => go && done(),
-        (error) => done(error || new Error('A rate-limit callback rejected without a reason.')),
-      );
+    else if (passed !== false) passed.then((go) => go && done(), done);
   };
 }
 
-function planFor(gate: FastifyGate, app: FastifyInstance, { url, rateLimit }: Config, hook: string): Plan {
+/** With several limiters, a route's policies go to the innermost that knows their names. */
+function ownerOf(app: FastifyInstance, { rateLimit, [OWNER]: noted }: Config): FastifyGate | undefined {
+  const gates = gatesOf(app);
+  return rateLimit ? (noted ?? gates.findLast((gate) => gate.knows(rateLimit)) ?? gates.at(-1)) : undefined;
+}
+
+function planFor(gate: FastifyGate, app: FastifyInstance, config: Config, hook: string): Plan {
+  const { rateLimit } = config;
+  const url = patternOf(config.url);
   if (rateLimit === false) {
     return {
       onRequest: (request, reply, done) => done(void gate.exempt(request, reply)),
       preHandler: undefined,
     };
   }
-  // With several limiters, a route's policies go to the innermost that knows their names.
-  const gates = gatesOf(app);
-  const owner = rateLimit && (gates.findLast((other) => other.knows(rateLimit)) ?? gates.at(-1));
+  const owner = ownerOf(app, config);
   const route = rateLimit !== undefined && (owner ?? gate) === gate ? gate.route(rateLimit) : undefined;
   const whole = hookFor(gate, route, url, false);
   if (hook === 'preHandler' && url !== undefined) return { onRequest: goOn, preHandler: whole };
@@ -106,7 +115,7 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
       { path: 'options.policies' },
     );
   }
-  const gate = new FastifyGate(limits, rest);
+  const gate = new FastifyGate(fastify, limits, rest);
   Reflect.set(app, GATES, [...gatesOf(app), gate]);
   if (!Object.hasOwn(app, 'limiter')) app.decorate('limiter', gate.limiter);
   for (const name of ['rateLimit', VISIT, REPLY])
@@ -118,7 +127,7 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   const planOf = (scope: FastifyInstance, config: Config): Plan => {
     if (!config.rateLimit) return planFor(gate, scope, config, hook);
     const plans = twins.get(config.rateLimit) ?? new Map<string, Plan>();
-    const id = `${config.method === 'HEAD' || config.method?.includes('GET') ? 'GET' : config.method} ${config.url?.replace(/\/$/, '')}`;
+    const id = `${config.method === 'HEAD' || config.method?.includes('GET') ? 'GET' : config.method} ${patternOf(config.url)}`;
     const plan = plans.get(id) ?? planFor(gate, scope, config, hook);
     twins.set(config.rateLimit, plans.set(id, plan));
     return plan;
@@ -128,7 +137,8 @@ async function plugin(app: FastifyInstance, options: RateLimitOptions): Promise<
   const declared = Symbol('headgate.plan');
   app.addHook('onRoute', function (route) {
     const plan = planOf(this, { ...route.config, url: route.url, method: route.method });
-    route.config = { ...route.config, [declared]: plan } as typeof route.config;
+    const noted = { [declared]: plan, [OWNER]: ownerOf(this, route.config ?? {}) };
+    route.config = { ...route.config, ...noted };
     if (plan.preHandler) route.preHandler = [route.preHandler ?? [], plan.preHandler].flat() as never;
   });
   app.addHook('onRequest', (request, reply, done) => {
@@ -172,9 +182,9 @@ export function RateLimit(route: Route<FastifyRequest>): RateLimitDecorator {
       | undefined
     )[];
     const request = candidates.find((arg) => arg?.[VISIT]) as Visited;
-    const gate = Gate.passedBy<FastifyGate>(request?.[VISIT]);
+    const gate = Gate.passedBy<FastifyGate>(request?.[VISIT], route);
     const reply = request[REPLY] as FastifyReply;
-    const passed = gate.pass(request, reply, bound(gate), request.routeOptions.url, false);
+    const passed = gate.pass(request, reply, bound(gate), patternOf(request.routeOptions.url), false);
     if (typeof passed === 'boolean') return passed ? run() : reply;
     // A method that is not async may send later, so Fastify has to wait for the reply.
     return passed.then((go) => (go ? (run() ?? reply) : reply));

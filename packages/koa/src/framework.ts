@@ -1,29 +1,37 @@
-import { format } from 'node:util';
 import type { Framework, ProxySetting, Visit } from 'headgate/adapter';
 import type { Context } from 'koa';
 
 export const VISIT = Symbol('headgate.visit');
 export type Visited = Context & { [VISIT]?: Visit };
 
-const OWN_HEADER = /^(?:(?:x-)?ratelimit|retry-after$|access-control-expose-headers$)/;
+const EXPOSED = 'access-control-expose-headers';
+const OWN_HEADER = /^(?:(?:x-)?ratelimit|retry-after$)/;
 
-/** Koa wipes all headers when it answers an error, except those on the error itself. */
-function keepHeadersOnError(this: Visited, thrown: unknown): void {
-  if (thrown === null || thrown === undefined) return;
-  const error = thrown instanceof Error ? thrown : new Error(format('non-error thrown: %j', thrown));
+/**
+ * Koa removes all headers before it answers an error, and then sets those on the error. That object may be
+ * thrown at many clients, so it cannot carry this one's figures: the removal is held off instead.
+ */
+function keepHeadersOnError(this: Visited, error: Error): void {
+  if (error === null || error === undefined) return;
+  const { res } = this;
+  const { removeHeader, setHeader } = res;
   const refused = this[VISIT]?.decision.allowed === false;
-  const kept = Object.entries(this.res.getHeaders()).filter(
-    ([name]) => OWN_HEADER.test(name) || (refused && name === 'cache-control'),
-  );
-  const given = Object.getOwnPropertyDescriptor(error, 'headers');
-  const value = { ...Object.fromEntries(kept), ...(error as { headers?: object }).headers };
-  Reflect.defineProperty(error, 'headers', { value, configurable: true, writable: true });
+  const exposed = String(res.getHeader(EXPOSED) ?? '');
+  res.removeHeader = (name): void => {
+    const kept = OWN_HEADER.test(name) || name === EXPOSED || (refused && name === 'cache-control');
+    if (!kept) removeHeader.call(res, name);
+  };
+  // CORS middleware puts its own list on the error, which lacks the names that were added to it.
+  res.setHeader = (name, value): typeof res =>
+    name.toLowerCase() === EXPOSED && exposed.includes(String(value))
+      ? res
+      : setHeader.call(res, name, value);
+  // Koa reports a broken socket here too, while the handler runs on.
+  if (this.writable) this[VISIT]?.onHandled?.('failed');
   try {
     this.app.context.onerror.call(this, error);
   } finally {
-    // One error object may be thrown at many clients, so it must not keep this one's figures.
-    if (given) Reflect.defineProperty(error, 'headers', given);
-    else Reflect.deleteProperty(error, 'headers');
+    Object.assign(res, { removeHeader, setHeader });
   }
 }
 

@@ -35,13 +35,6 @@ export interface RateLimitMiddleware extends Middleware {
 }
 
 class KoaGate extends Gate<Context, Context> {
-  readonly #onLimited: RateLimitOptions['onLimited'];
-
-  constructor(limits: Limits, options: RateLimitOptions) {
-    super(koa, limits, options);
-    this.#onLimited = options.onLimited;
-  }
-
   /** Calls `next` if the request is admitted. */
   pass(ctx: Context, next: () => unknown, route?: CompiledRoute<Context>): unknown {
     const matched: unknown = route && (ctx.routerPath ?? ctx._matchedRoute);
@@ -55,10 +48,10 @@ class KoaGate extends Gate<Context, Context> {
     if (outcome === 'pass') {
       // Koa ends no response whose client has left, so the end of the handler has to be reported.
       const onHandled = ctx[VISIT]?.onHandled;
-      return onHandled === undefined ? next() : (async () => next())().finally(() => onHandled(ctx.status));
+      return onHandled === undefined ? next() : (async () => next())().finally(() => onHandled('returned'));
     }
     ctx.status = outcome.status;
-    if (this.#onLimited) return andThen(this.#onLimited(ctx), () => undefined);
+    if (this.onLimited) return andThen(this.onLimited(ctx), () => undefined);
     ctx.res.setHeader('content-type', outcome.contentType);
     ctx.body = outcome.body;
     return undefined;
@@ -74,7 +67,7 @@ class KoaGate extends Gate<Context, Context> {
  * router.post('/search', limit.route({ limit: 5, window: '1s' }), search);
  */
 export function rateLimit(limits: Limits, options: RateLimitOptions = {}): RateLimitMiddleware {
-  const gate = new KoaGate(limits, options);
+  const gate = new KoaGate(koa, limits, options);
   const middleware =
     (route?: CompiledRoute<Context>): Middleware =>
     (ctx, next) =>
@@ -98,7 +91,7 @@ export function rateLimit(limits: Limits, options: RateLimitOptions = {}): RateL
 export function RateLimit(route: Route<Context>): RateLimitDecorator {
   return methodDecorator(route, (args, bound, run) => {
     const ctx = args.find((arg) => (arg as Visited | undefined)?.[VISIT]) as Visited | undefined;
-    const gate = Gate.passedBy<KoaGate>(ctx?.[VISIT]);
+    const gate = Gate.passedBy<KoaGate>(ctx?.[VISIT], route);
     return gate.pass(ctx as Context, run, bound(gate));
   });
 }

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { LRUCache } from 'lru-cache';
 import { vetoes } from '../algorithms/step.js';
-import { adopt, andThen, type MaybePromise } from '../base/maybe-promise.js';
+import { andThen, type MaybePromise } from '../base/maybe-promise.js';
 import { digest, type Identity, identityError } from '../identity/identity.js';
 import { Ask } from '../limiter/ask.js';
 import type { Engine } from '../limiter/engine.js';
@@ -9,6 +9,7 @@ import type { Verdict } from '../limiter/verdict.js';
 import type { CompiledPolicy } from '../policy/compile.js';
 import type { Check } from '../store/check.js';
 import { toMs } from '../time/duration.js';
+import { guarded } from './callback.js';
 import type { ApiKeyOptions } from './options.js';
 
 /** A longer value is no key: it counts as anonymous, and `verify` never sees it. */
@@ -23,7 +24,7 @@ export type KeyFields = Identity | undefined | 'refused';
 /** Verifies API keys, and limits the guessing of them. */
 export class ApiKeys<Req> {
   readonly #engine: Engine;
-  readonly #verify: ApiKeyOptions<Req>['verify'];
+  readonly #verify: (key: string, req: Req) => MaybePromise<Identity | boolean | null | undefined>;
   readonly #header: string;
   readonly #cacheMs: number;
   readonly #guessing: readonly CompiledPolicy[];
@@ -37,7 +38,7 @@ export class ApiKeys<Req> {
 
   constructor(engine: Engine, options: ApiKeyOptions<Req>) {
     this.#engine = engine;
-    this.#verify = (key, req) => options.verify(key, req);
+    this.#verify = guarded((key: string, req: Req) => options.verify(key, req));
     this.#header = options.header?.toLowerCase() ?? 'x-api-key';
     this.#cacheMs = toMs(options.cache ?? 0);
     this.#guessing = [
@@ -64,7 +65,7 @@ export class ApiKeys<Req> {
   }
 
   #check(key: string, req: Req): MaybePromise<Identity | undefined> {
-    return andThen(adopt(this.#verify(key, req)), (result) => {
+    return andThen(this.#verify(key, req), (result) => {
       if (!result) {
         this.#known.delete(digest(key));
         return undefined;

@@ -1,3 +1,4 @@
+import { askForRequest, copyMetadata } from './nest.js';
 import { type Route, toRouteOptions } from './route.js';
 
 // biome-ignore lint/suspicious/noExplicitAny: a method of any signature can be decorated, and keeps it
@@ -16,13 +17,6 @@ export type Guard<Req> = (
   run: () => unknown,
 ) => unknown;
 
-/** The part of reflect-metadata that frameworks such as NestJS hang their routes on. */
-interface Metadata {
-  getOwnMetadataKeys?(target: object): unknown[];
-  getOwnMetadata(key: unknown, target: object): unknown;
-  defineMetadata(key: unknown, value: unknown, target: object): void;
-}
-
 /** Makes `@RateLimit(route)` from an adapter's guard. A wrong route throws when the class is defined. */
 export function methodDecorator<Req>(route: Route<Req>, guard: Guard<Req>): RateLimitDecorator {
   toRouteOptions(route);
@@ -36,17 +30,17 @@ export function methodDecorator<Req>(route: Route<Req>, guard: Guard<Req>): Rate
     function limited(this: unknown, ...args: unknown[]): unknown {
       return guard(args, bound, () => (method as AnyMethod).apply(this, args));
     }
-    const metadata = Reflect as unknown as Metadata;
-    for (const key of metadata.getOwnMetadataKeys?.(method) ?? []) {
-      metadata.defineMetadata(key, metadata.getOwnMetadata(key, method), limited);
-    }
+    copyMetadata(method, limited);
     return Object.defineProperties(limited, {
       name: { value: method.name },
       length: { value: method.length },
     });
   };
   return ((first: unknown, second: unknown, descriptor?: PropertyDescriptor): unknown => {
-    if (typeof second !== 'object') return { ...descriptor, value: wrap(descriptor?.value) };
-    return wrap((second as DecoratorContext).kind === 'method' ? first : undefined);
+    if (typeof second === 'object')
+      return wrap((second as DecoratorContext).kind === 'method' ? first : undefined);
+    const value = wrap(descriptor?.value);
+    askForRequest(first as object, second as string | symbol, value.length);
+    return { ...descriptor, value };
   }) as RateLimitDecorator;
 }

@@ -23,8 +23,9 @@ function startOfElement(header: string, end: number): number {
 }
 
 function nodeOf(element: string): string {
-  // Proxies often leave out the quotes that a port or an IPv6 address needs.
-  const quoted = element.replace(/"(?:[^"\\]|\\.)*"|=([^";\s]*[:[][^";\s]*)/g, (all, bare) =>
+  // Proxies often leave out the quotes that a port or an IPv6 address needs. No branch can fail after its
+  // first two characters, so the time stays linear.
+  const quoted = element.replace(/"(?:[^"\\]|\\.)*"?|=([^";\s]+)/g, (all, bare) =>
     bare ? `="${bare}"` : all,
   );
   try {

@@ -32,6 +32,8 @@ export interface Framework<Req, Res> {
   visit(req: Req, res: Res): Visit | undefined;
   /** Keeps the visit with the request, and shows `visit.decision` to the handlers. */
   keep(req: Req, res: Res, visit: Visit): void;
+  /** Called when `visit.onHandled` has been set, so that only requests that need it are watched. */
+  watch?(res: Res, visit: Visit): void;
   /** Whether it is too late for headers. */
   answered(res: Res): boolean;
   getHeader(res: Res, name: string): unknown;

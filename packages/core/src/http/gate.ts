@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import { fieldError, HeadgateError } from '../base/errors.js';
 import { andThen, type MaybePromise } from '../base/maybe-promise.js';
 import { validate } from '../base/validate.js';
+import type { Address } from '../identity/address.js';
 import { AddressSet } from '../identity/address-set.js';
 import { Ask } from '../limiter/ask.js';
 import { createLimiter, engineOf } from '../limiter/create-limiter.js';
@@ -12,14 +13,15 @@ import { Verdict } from '../limiter/verdict.js';
 import type { CompiledPolicy } from '../policy/compile.js';
 import { type Cost, unitsFor } from '../policy/cost.js';
 import type { Policy } from '../policy/policy.js';
+import { guarded } from './callback.js';
 import { ClientIp } from './client-ip.js';
-import { abortOnClose } from './connection.js';
+import { abortOnClose, isGone } from './connection.js';
 import type { Framework } from './framework.js';
 import { type HttpOptions, httpOptionsSchema } from './options.js';
 import { appQuestions, type Question, routeQuestions } from './questions.js';
 import { userId } from './request-identity.js';
 import { type Outcome, Responder } from './responder.js';
-import { CompiledRoute, type Route } from './route.js';
+import { CompiledRoute, type Route, type RouteOptions } from './route.js';
 import type { Stage } from './stage.js';
 import { type Passage, Visit } from './visit.js';
 
@@ -28,6 +30,15 @@ export type Limits = Policy | readonly Policy[] | Limiter;
 
 /** The bucket of requests whose socket has no address. They share it, so none is unlimited. */
 const NO_ADDRESS = 'unknown';
+
+const PREFLIGHT = {
+  name: 'preflight',
+  by: 'ip',
+  limit: 600,
+  window: '1m',
+  hidden: true,
+  onStoreError: 'local',
+} as const;
 
 function limiterFor(limits: Limits, options: LimiterSettings): Limiter {
   const settings = Object.entries(options).filter(
@@ -68,6 +79,8 @@ function combine(
 export class Gate<Req, Res> {
   /** The limiter behind the gate. */
   readonly limiter: Limiter;
+  /** The user's `onLimited`, for the adapter to call in its framework's way. */
+  protected readonly onLimited: ((...args: unknown[]) => MaybePromise<unknown>) | undefined;
   readonly #engine: Engine;
   readonly #framework: Framework<Req, Res>;
   readonly #clientIp: ClientIp<Req>;
@@ -79,7 +92,11 @@ export class Gate<Req, Res> {
   readonly #preflight: readonly CompiledPolicy[];
 
   /** Throws a coded error for a wrong policy or option. */
-  constructor(framework: Framework<Req, Res>, limits: Limits, options: HttpOptions<Req>) {
+  constructor(
+    framework: Framework<Req, Res>,
+    limits: Limits,
+    options: HttpOptions<Req> & { onLimited?: (...args: never[]) => unknown },
+  ) {
     validate(httpOptionsSchema, options, 'options', 'HEADGATE_INVALID_OPTION');
     this.#allow = options.allow && new AddressSet(options.allow, 'options.allow');
     this.#block = options.block && new AddressSet(options.block, 'options.block');
@@ -91,21 +108,20 @@ export class Gate<Req, Res> {
     this.#responder = new Responder(framework, options, clock);
     this.#appQuestions = appQuestions(this.#engine, options);
     this.#allQuestions = [...this.#appQuestions, ...routeQuestions<Req, Res>(this.#engine)];
-    this.#preflight = [
-      registry.builtIn({
-        name: 'preflight',
-        by: 'ip',
-        limit: 600,
-        window: '1m',
-        hidden: true,
-        onStoreError: 'local',
-      }),
-    ];
+    this.#preflight = [registry.builtIn(PREFLIGHT)];
+    this.onLimited = options.onLimited && guarded(options.onLimited as (...args: unknown[]) => unknown);
   }
 
-  /** The gate that a request passed last. Throws where it has passed none. */
-  static passedBy<Passed extends object>(visit: Visit | undefined): Passed {
-    if (visit?.passage !== undefined) return visit.passage.gate as Passed;
+  /**
+   * The gate for a route's policies: the last that the request has passed of those that know their names.
+   * Throws where it has passed none.
+   */
+  static passedBy<Passed extends object>(visit: Visit | undefined, route: Route<never>): Passed {
+    for (let passage = visit?.passage; passage !== undefined; passage = passage.before) {
+      if (passage.before === undefined || (passage.gate as Gate<never, never>).knows(route)) {
+        return passage.gate as Passed;
+      }
+    }
     const fix = 'Put rateLimit() in front of the route, and give the method the request as an argument.';
     throw new HeadgateError('HEADGATE_NO_LIMITER', `@RateLimit found no limiter on the request. ${fix}`);
   }
@@ -117,8 +133,10 @@ export class Gate<Req, Res> {
 
   /** Whether the limiter has every policy that the route names. */
   knows(route: Route<Req>): boolean {
-    const names = 'policies' in route && Array.isArray(route.policies) ? route.policies : [];
-    return names.every((name) => typeof name !== 'string' || this.#engine.find(name));
+    const names = (route as RouteOptions<Req>).policies;
+    return (
+      !Array.isArray(names) || names.every((name) => typeof name !== 'string' || this.#engine.find(name))
+    );
   }
 
   /** Lets a request through uncounted. Its handlers still find a decision. */
@@ -173,9 +191,16 @@ export class Gate<Req, Res> {
       routeIdentity: undefined,
       routeCost: typeof route?.cost === 'function' ? undefined : route?.cost,
     };
-    if (address !== undefined && this.#block?.has(address)) this.#engine.turnAway(visit.verdict, 'blocked');
+    if (known === undefined && this.#isBlocked(address, stage))
+      this.#engine.turnAway(visit.verdict, 'blocked');
     else if (address !== undefined && this.#allow?.has(address)) passage.exempt = true;
     return this.#proceed(stage, route === undefined ? this.#appQuestions : this.#allQuestions, 0);
+  }
+
+  /** A client can make its address unreadable by resetting its socket. Nobody waits for that answer. */
+  #isBlocked(address: Address | undefined, { request, res }: Stage<Req, Res>): boolean {
+    if (this.#block === undefined) return false;
+    return address ? this.#block.has(address) : isGone(request, this.#framework.rawResponse(res));
   }
 
   #begin(req: Req, res: Res): Visit {
@@ -250,12 +275,17 @@ export class Gate<Req, Res> {
     );
   }
 
-  #conclude(stage: Stage<Req, Res>, { verdict, total }: Ask): MaybePromise<Outcome> {
+  #conclude(stage: Stage<Req, Res>, ask: Ask): MaybePromise<Outcome> {
+    const { verdict, total } = ask;
     if (total === undefined || !verdict.allowed) return this.#responder.respond(stage);
-    return andThen(verdict.trim(this.#engine, total), () => this.#responder.respond(stage));
+    return andThen(verdict.trim(this.#engine, total), () => {
+      // What was given back may have changed which policy is the tightest.
+      verdict.record(this.#engine, ask, []);
+      return this.#responder.respond(stage);
+    });
   }
 
-  /** Each policy applies once to a request, however many stages name it. */
+  /** Each policy applies once to a request, however many stages name it. All gates define one preflight limit. */
   #policiesFor({
     route,
     deferred,
@@ -270,6 +300,8 @@ export class Gate<Req, Res> {
     else if (instead) policies = [...instead, ...(selection?.own ?? [])];
     if (isFirst) return policies;
     const { checks } = visit.verdict;
-    return policies.filter((policy) => !checks.some((check) => check.rule.policy === policy));
+    return policies.filter(
+      ({ definition }) => !checks.some(({ rule }) => rule.policy.definition === definition),
+    );
   }
 }

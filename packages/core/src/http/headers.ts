@@ -9,7 +9,8 @@ import type { HeaderDialect } from './options.js';
 const NAMES: Record<HeaderDialect, string> = {
   'draft-6': 'RateLimit-Limit, RateLimit-Remaining, RateLimit-Reset, RateLimit-Policy',
   'draft-10': 'RateLimit, RateLimit-Policy',
-  'x-ratelimit': 'X-RateLimit-Limit, X-RateLimit-Remaining, X-RateLimit-Reset',
+  // This reset is a time on the server's clock, which `Date` tells.
+  'x-ratelimit': 'X-RateLimit-Limit, X-RateLimit-Remaining, X-RateLimit-Reset, Date',
 };
 
 /** Whether a client may be told of this check, and there is something true to tell. */

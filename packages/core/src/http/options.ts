@@ -44,7 +44,7 @@ export interface HttpOptions<Req> extends LimiterSettings {
   allow?: readonly string[];
   /** Addresses and CIDRs that get 403, even if they are in `allow` too. */
   block?: readonly string[];
-  /** Which rate-limit headers to send. Default `'draft-6'`. A refusal always has `Retry-After`. */
+  /** Which rate-limit headers to send. Default `'draft-6'`. `Retry-After` is sent whatever this says. */
   headers?: HeaderDialect | readonly HeaderDialect[] | false;
   /** The most that `Retry-After` says. Default one day. */
   maxRetryAfter?: Duration;

@@ -8,7 +8,7 @@ import type { Visit } from './visit.js';
 /** After a disconnect the handler runs on, and keeps its permit until it ends, but no longer than this. */
 const ORPHAN_MS = 60_000;
 
-function isRefunded({ count }: CompiledPolicy, status: number): boolean {
+export function isRefunded({ count }: CompiledPolicy, status: number): boolean {
   const succeeded = status >= 200 && status < 300;
   return count === 'failures' ? succeeded || status >= 500 : count === 'successes' && !succeeded;
 }
@@ -32,8 +32,9 @@ export function watchOutcome(visit: Visit, request: RawRequest, response: RawRes
     ended = true;
     stopListening();
     cancelTimer?.();
+    // Permits go in the same step, or they would wait a round trip to the store for the refunds.
     if (status !== undefined && !isGone(request, response))
-      verdict.refundWhere((policy) => isRefunded(policy, status));
+      verdict.refundWhere((policy) => policy.kind === 'concurrency' || isRefunded(policy, status));
     void verdict.release();
   };
   const stopListening = onClose(request, response, () => {
@@ -51,8 +52,8 @@ export function watchOutcome(visit: Visit, request: RawRequest, response: RawRes
     end(this.statusCode);
     return endResponse.apply(this, args);
   } as never;
-  visit.onHandled = (status): void => {
-    if (isGone(request, response)) end(status);
+  visit.onHandled = (how): void => {
+    if (isGone(request, response) || (how === 'failed' && response.headersSent)) end(undefined);
   };
   if (response.writableEnded) end(response.statusCode);
 }

@@ -1,7 +1,8 @@
-import { adopt, andThen, type MaybePromise } from '../base/maybe-promise.js';
+import { andThen, type MaybePromise } from '../base/maybe-promise.js';
 import type { Engine } from '../limiter/engine.js';
 import { assertCost } from '../policy/cost.js';
 import { ApiKeys } from './api-keys.js';
+import { guarded } from './callback.js';
 import type { HttpOptions } from './options.js';
 import { addFields } from './request-identity.js';
 import type { Stage } from './stage.js';
@@ -11,11 +12,13 @@ export type Question<Req, Res> = (stage: Stage<Req, Res>) => MaybePromise<unknow
 
 /** The callbacks that the options have, in the order in which they run. */
 export function appQuestions<Req, Res>(engine: Engine, options: HttpOptions<Req>): Question<Req, Res>[] {
-  const { skip, identify, cost } = options;
+  const skip = options.skip && guarded(options.skip);
+  const identify = options.identify && guarded(options.identify);
+  const cost = options.cost && guarded(options.cost);
   const questions: Question<Req, Res>[] = [];
   if (skip) {
     questions.push(({ req, passage, isNew }) =>
-      andThen(isNew && adopt(skip(req)), (skipped) => {
+      andThen(isNew && skip(req), (skipped) => {
         passage.exempt = Boolean(skipped);
       }),
     );
@@ -37,12 +40,12 @@ export function appQuestions<Req, Res>(engine: Engine, options: HttpOptions<Req>
     questions.push(({ req, identity, instead, route }) =>
       instead && !route
         ? undefined
-        : andThen(adopt(identify(req)), (fields) => addFields(identity, fields, 'identify')),
+        : andThen(identify(req), (fields) => addFields(identity, fields, 'identify')),
     );
   }
   if (cost) {
     questions.push(({ req, passage, isNew, instead }) =>
-      andThen(isNew && !instead ? adopt(cost(req)) : passage.cost, (given) => {
+      andThen(isNew && !instead ? cost(req) : passage.cost, (given) => {
         if (isNew && !instead) assertCost(given, 'cost', engine);
         passage.cost = given;
       }),
@@ -57,14 +60,14 @@ export function routeQuestions<Req, Res>(engine: Engine): Question<Req, Res>[] {
     (stage) => {
       const identify = stage.deferred ? undefined : stage.route?.identify;
       if (identify === undefined) return undefined;
-      return andThen(adopt(identify(stage.req)), (fields) => {
+      return andThen(identify(stage.req), (fields) => {
         stage.routeIdentity = addFields({ ...stage.identity }, fields, "the route's identify");
       });
     },
     (stage) => {
       const cost = stage.deferred ? undefined : stage.route?.cost;
       if (typeof cost !== 'function') return undefined;
-      return andThen(adopt(cost(stage.req)), (given) => {
+      return andThen(cost(stage.req), (given) => {
         assertCost(given, 'route.cost', engine);
         stage.routeCost = given;
       });

@@ -14,6 +14,9 @@ import { Tarpit } from './tarpit.js';
 /** `'pass'`: run the handler. `'stop'`: do nothing, for the client has left or been answered. Else refuse. */
 export type Outcome = 'pass' | 'stop' | Refusal;
 
+/** A CDN obeys these before `Cache-Control`. */
+const CDN_CACHING = ['cdn-cache-control', 'surrogate-control'];
+
 /** What a later stage's refusal gives back. Rate charges stand, because the work in between was done. */
 function isGivenBack(policy: CompiledPolicy): boolean {
   return policy.kind !== 'rate' && policy.count !== 'attempts';
@@ -36,7 +39,7 @@ export class Responder<Req, Res> {
       clock,
     );
     this.#tarpit = new Tarpit(clock);
-    this.#maxRetryAfter = Math.ceil(toMs(options.maxRetryAfter ?? DAY_MS) / 1000);
+    this.#maxRetryAfter = Math.max(1, Math.floor(toMs(options.maxRetryAfter ?? DAY_MS) / 1000));
   }
 
   respond(stage: Stage<Req, Res>): MaybePromise<Outcome> {
@@ -48,6 +51,7 @@ export class Responder<Req, Res> {
       // Nobody would read the answer, and a handler that waits for the body would never end.
       if (isGone(stage.request, response)) return this.abandon(stage);
       watchOutcome(visit, stage.request, response, this.#clock);
+      this.#framework.watch?.(res, visit);
     }
     if (!this.#framework.answered(res)) this.#writeHeaders(stage);
     return 'pass';
@@ -65,7 +69,7 @@ export class Responder<Req, Res> {
     const givenBack = stage.isFirst ? undefined : verdict.refundWhere(isGivenBack);
     const held =
       verdict.reason === 'banned'
-        ? this.#tarpit.hold(verdict.checks, stage.request, this.#framework.rawResponse(stage.res))
+        ? this.#tarpit.hold(verdict, stage.request, this.#framework.rawResponse(stage.res))
         : undefined;
     return andThen(held ?? givenBack, () => this.#refusal(stage));
   }
@@ -81,6 +85,9 @@ export class Responder<Req, Res> {
       waitMs === undefined ? undefined : Math.min(Math.ceil(waitMs / 1000), this.#maxRetryAfter);
     if (retryAfter !== undefined) framework.setHeader(res, 'retry-after', `${retryAfter}`);
     framework.setHeader(res, 'cache-control', 'no-store');
+    for (const name of CDN_CACHING) {
+      if (framework.getHeader(res, name) !== undefined) framework.setHeader(res, name, 'no-store');
+    }
     return new Refusal(verdict, stage.headers['x-request-id'] ?? framework.requestId?.(req), retryAfter);
   }
 

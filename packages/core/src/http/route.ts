@@ -1,10 +1,13 @@
 import * as v from 'valibot';
+import type { MaybePromise } from '../base/maybe-promise.js';
 import { callback, fields, validate } from '../base/validate.js';
+import type { Identity } from '../identity/identity.js';
 import type { CompiledPolicy } from '../policy/compile.js';
 import { assertCost, assertFits, type Cost } from '../policy/cost.js';
 import type { Policy } from '../policy/policy.js';
 import type { Registry } from '../policy/registry.js';
 import { assertPolicy, MAX_POLICIES } from '../policy/schema.js';
+import { guarded } from './callback.js';
 import type { Awaitable, Identify } from './options.js';
 
 /** What one route adds to the app's policies. */
@@ -58,16 +61,16 @@ interface Selection {
 
 /** A route, bound to one limiter. */
 export class CompiledRoute<Req> {
-  readonly cost: RouteOptions<Req>['cost'];
-  readonly identify: Identify<Req> | undefined;
+  readonly cost: Cost | ((req: Req) => MaybePromise<Cost>) | undefined;
+  readonly identify: ((req: Req) => MaybePromise<Identity | null | undefined>) | undefined;
   readonly #registry: Registry;
   readonly #names: readonly string[];
   #selection: Selection | undefined;
 
   constructor(route: Route<Req>, registry: Registry) {
     const { policies = [], cost, identify } = toRouteOptions(route);
-    this.cost = cost;
-    this.identify = identify;
+    this.cost = typeof cost === 'function' ? guarded(cost) : cost;
+    this.identify = identify && guarded(identify);
     this.#registry = registry;
     this.#names = policies.map((entry, at) => registry.addFromRoute(entry, `route.policies[${at}]`));
     if (cost === undefined || typeof cost === 'function') return;

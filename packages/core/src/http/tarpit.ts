@@ -1,7 +1,18 @@
-import type { Check } from '../store/check.js';
+import type { Verdict } from '../limiter/verdict.js';
 import { type Clock, setTimer } from '../time/clock.js';
 import { isGone, onClose } from './connection.js';
 import type { RawRequest, RawResponse } from './framework.js';
+
+/** The time in the tarpit is time served. A wait stays above 0, which is what marks a refusal. */
+function shortenWaits(verdict: Verdict, byMs: number): void {
+  const shorten = (ms: number): number => (ms > 0 ? Math.max(1, ms - byMs) : ms);
+  for (const check of verdict.checks) {
+    check.waitMs = shorten(check.waitMs);
+    check.resetMs = shorten(check.resetMs);
+  }
+  verdict.resetMs = shorten(verdict.resetMs);
+  verdict.retryAfterMs &&= shorten(verdict.retryAfterMs);
+}
 
 /** Answers banned clients slowly. Past its cap it answers at once, so it cannot be used to exhaust sockets. */
 export class Tarpit {
@@ -14,19 +25,21 @@ export class Tarpit {
   }
 
   /** Resolves when the refusal is to be sent. Nothing if that is now. */
-  hold(checks: readonly Check[], request: RawRequest, response: RawResponse): Promise<void> | undefined {
-    const policy = checks.find((check) => check.locked && check.rule.policy.ban?.tarpit)?.rule.policy;
+  hold(verdict: Verdict, request: RawRequest, response: RawResponse): Promise<void> | undefined {
+    const policy = verdict.checks.find((check) => check.locked && check.rule.policy.ban?.tarpit)?.rule.policy;
     const tarpit = policy?.ban?.tarpit;
     if (policy === undefined || tarpit === undefined || isGone(request, response)) return undefined;
     const count = (change: number): unknown =>
       this.#held.set(policy.name, (this.#held.get(policy.name) ?? 0) + change);
     if ((this.#held.get(policy.name) ?? 0) >= tarpit.maxHeld) return undefined;
     count(1);
+    const since = this.#clock.now();
     return new Promise((resolve) => {
       const letGo = (): void => {
         cancelTimer();
         stopListening();
         count(-1);
+        shortenWaits(verdict, Math.floor(this.#clock.now() - since));
         resolve();
       };
       const cancelTimer = setTimer(this.#clock, letGo, tarpit.delayMs, 'background');

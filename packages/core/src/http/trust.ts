@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { fieldError, quote } from '../base/errors.js';
 import type { Address } from '../identity/address.js';
 import { AddressSet } from '../identity/address-set.js';
 import type { Trust } from './forwarded.js';
@@ -21,12 +22,17 @@ export function compileTrust(setting: TrustProxy): Trust {
   if (setting === false) return () => false;
   if (typeof setting === 'number') return (hops) => hops.length <= setting;
   const entries = typeof setting === 'string' ? setting.split(',') : setting;
-  const isUnix = (entry: string): boolean => entry.trim() === 'unix';
-  const unix = entries.some(isUnix);
-  const set = new AddressSet(
-    entries.filter((entry) => !isUnix(entry)),
-    'options.trustProxy',
-  );
+  const unix = entries.some((entry) => entry.trim() === 'unix');
+  const set = new AddressSet(entries, 'options.trustProxy', ['unix']);
+  if (set.everybodyAt >= 0) {
+    const problem = `is ${quote(entries[set.everybodyAt])}, which would let every client name its own address.`;
+    const fix = "Give your proxies' ranges, or how many proxies there are.";
+    throw fieldError(
+      'HEADGATE_INVALID_OPTION',
+      `options.trustProxy[${set.everybodyAt}]`,
+      `${problem} ${fix}`,
+    );
+  }
   return (hops) => {
     const address = hops[hops.length - 1];
     return address === undefined ? unix : set.has(address);

@@ -22,8 +22,11 @@ export class Visit {
   readonly verdict: Verdict;
   /** @internal */
   passage: Passage | undefined = undefined;
-  /** Set while the end of the work is awaited. For a framework that may finish without ending the response. */
-  onHandled: ((status: number) => void) | undefined = undefined;
+  /**
+   * Set while the end of the work is awaited. For a framework that may be done without ending the response:
+   * when the client has left, or the handler has failed in the middle of its response.
+   */
+  onHandled: ((how: 'returned' | 'failed') => void) | undefined = undefined;
 
   /** @internal */
   constructor(verdict: Verdict) {

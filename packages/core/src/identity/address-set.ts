@@ -1,4 +1,4 @@
-import ipaddr from 'ipaddr.js';
+import { isIP } from 'node:net';
 import { fieldError, quote } from '../base/errors.js';
 import { type Address, parseAddress } from './address.js';
 
@@ -16,7 +16,7 @@ const NAMED: ReadonlyMap<string, readonly string[]> = new Map([
 
 function readRange(entry: string, path: string): Range {
   const [, host = '', length] = /^([^/]*)(?:\/(\d{1,3}))?$/.exec(entry) ?? [];
-  const address = ipaddr.isValid(host) ? parseAddress(host) : undefined;
+  const address = isIP(host) ? parseAddress(host) : undefined;
   const hostBits = length === undefined ? 0 : (host.includes(':') ? 128 : 32) - Number(length);
   if (address === undefined || hostBits < 0) {
     const fix = "Give an address, a CIDR such as '10.0.0.0/8', 'loopback' or 'private'.";
@@ -32,6 +32,10 @@ function readRange(entry: string, path: string): Range {
   return address.version === 4 ? [Number(first), Number(last)] : [first, last];
 }
 
+function isEverybody([first, last]: Range): boolean {
+  return (first === 0 && last === 2 ** 32 - 1) || (first === 0n && last === 2n ** 128n - 1n);
+}
+
 /** Sorted, with no overlaps. */
 function disjoint(ranges: Range[]): Range[] {
   const merged: Range[] = [];
@@ -45,14 +49,20 @@ function disjoint(ranges: Range[]): Range[] {
 
 /** Addresses and CIDRs, searched in logarithmic time. */
 export class AddressSet {
+  /** The index of an entry that holds all of IPv4 or of IPv6, else -1. */
+  readonly everybodyAt: number;
   readonly #ipv4: Range[];
   readonly #ipv6: Range[];
 
-  /** `path` names the option, for errors. */
-  constructor(entries: readonly string[], path: string) {
-    const ranges = entries.flatMap((entry, index) =>
-      (NAMED.get(entry.trim()) ?? [entry.trim()]).map((text) => readRange(text, `${path}[${index}]`)),
-    );
+  /** `path` names the option, for errors. `ignored` are words that the caller gives a meaning of its own. */
+  constructor(entries: readonly string[], path: string, ignored: readonly string[] = []) {
+    const byEntry = entries.map((given, index) => {
+      const entry = given.trim();
+      const texts = ignored.includes(entry) ? [] : (NAMED.get(entry) ?? [entry]);
+      return texts.map((text) => readRange(text, `${path}[${index}]`));
+    });
+    this.everybodyAt = byEntry.findIndex((ranges) => ranges.some(isEverybody));
+    const ranges = byEntry.flat();
     this.#ipv4 = disjoint(ranges.filter(([first]) => typeof first === 'number'));
     this.#ipv6 = disjoint(ranges.filter(([first]) => typeof first === 'bigint'));
   }

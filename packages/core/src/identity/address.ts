@@ -1,3 +1,4 @@
+import { isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { LRUCache } from 'lru-cache';
 
@@ -41,8 +42,10 @@ function ipv4(text: string): Address | undefined {
 }
 
 function ipv6(text: string): Address | undefined {
-  if (!ipaddr.IPv6.isValid(text)) return undefined;
-  const parsed = ipaddr.IPv6.parse(text);
+  // The library alone would take octal and hexadecimal in an IPv4 tail, and keep a zone.
+  if (!isIPv6(text) || text.includes('%') || !ipaddr.IPv6.isValid(text)) return undefined;
+  // It would also take `::1.2.3.4` for a mapped address, which the same bits in hexadecimal are not.
+  const parsed = ipaddr.IPv6.parse(/^::\d+\./.test(text) ? `0${text}` : text);
   const range = parsed.range();
   if (range === 'ipv4Mapped' || (range === 'rfc6052' && parsed.parts[2] === 0)) {
     const embedded = new ipaddr.IPv4(parsed.toByteArray().slice(12));
@@ -54,12 +57,16 @@ function ipv6(text: string): Address | undefined {
   return { version: 6, text: parsed.toRFC5952String(), value, subnets: {} };
 }
 
+/** A port, or RFC 7239's stand-in for one. */
+const PORT = /:(?:\d{1,5}|_[\w.-]+)$/;
+const ZONE = /%[\w.-]+$/;
+
 function readWithColon(text: string): Address | undefined {
-  const host = /^\[(.*)\](?::[\w.-]+)?$/.exec(text)?.[1] ?? text;
-  const bare = host.replace(/%[^%]+$/, '');
+  const portless = text.replace(PORT, '');
+  if (portless.startsWith('[') && portless.endsWith(']'))
+    return ipv6(portless.slice(1, -1).replace(ZONE, ''));
   // CloudFront appends the port to an IPv6 address without brackets.
-  const portless = host === text ? bare.replace(/:(?:\d{1,5}|_[\w.-]+)$/, '') : bare;
-  return ipv6(bare) ?? ipv4(portless) ?? ipv6(portless);
+  return ipv6(text.replace(ZONE, '')) ?? ipv4(portless) ?? ipv6(portless);
 }
 
 /** Parsing IPv6 takes 3 µs, and clients come back. Made on first use, since it allocates its full size. */
