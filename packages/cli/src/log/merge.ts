@@ -1,0 +1,87 @@
+import { type Entry, Fault, type Reading } from './entry.js';
+import type { JsonLayout } from './json-line.js';
+import { lineReader } from './line-reader.js';
+import { Reorder, type Timed } from './reorder.js';
+import { Skipped } from './skipped.js';
+import type { LogSource } from './source.js';
+
+const MAX_DISORDER_MS = 60_000;
+
+/** Takes the requests of a log, each in two steps. */
+export interface Consumer<Item> {
+  /** Keeps what is needed of an entry, while it waits for earlier ones. Called in the order of the lines. */
+  prepare(entry: Entry): Item;
+  /** Called in the order of time. */
+  take(item: Item): void;
+}
+
+/** How far one log has been read. */
+interface Cursor {
+  readonly source: LogSource;
+  readonly batches: AsyncGenerator<string[], void>;
+  readonly read: (line: string) => Reading;
+  line: number;
+  /** The earliest time in its last batch, so that one line with a wrong year does not make the rest late. */
+  reached: number;
+}
+
+/** Puts the requests of several logs, each up to a minute out of order, into one order of time. */
+export class Merge<Item extends Timed> {
+  readonly skipped = new Skipped();
+  /** Lines that were not blank, and those of them that were sound but no request. */
+  lines = 0;
+  ignored = 0;
+  readonly #consumer: Consumer<Item>;
+  readonly #reorder: Reorder<Item>;
+
+  constructor(consumer: Consumer<Item>) {
+    this.#consumer = consumer;
+    this.#reorder = new Reorder((item) => consumer.take(item));
+  }
+
+  /** Always reads on in the log that is furthest behind, so rotated logs and several servers' both merge. */
+  async run(sources: readonly LogSource[], layout: JsonLayout, onBatch: () => void): Promise<void> {
+    const open = sources.map(
+      (source): Cursor => ({
+        source,
+        batches: source.lines(),
+        read: lineReader(layout),
+        line: 0,
+        reached: 0,
+      }),
+    );
+    try {
+      for (let cursor = open[0]; cursor !== undefined; cursor = open[0]) {
+        const { value: lines } = await cursor.batches.next();
+        if (lines) this.#hold(lines, cursor);
+        else if (open.shift()?.source.brokeOff)
+          this.skipped.add(Fault.gzip, cursor.source.name, cursor.line + 1);
+        open.sort((a, b) => a.reached - b.reached);
+        this.#reorder.release((open[0]?.reached ?? Number.POSITIVE_INFINITY) - MAX_DISORDER_MS);
+        onBatch();
+      }
+    } finally {
+      await Promise.all(open.map(({ batches }) => batches.return()));
+    }
+  }
+
+  #hold(lines: readonly string[], cursor: Cursor): void {
+    let earliest = Number.POSITIVE_INFINITY;
+    for (const untrimmed of lines) {
+      cursor.line++;
+      // This also drops a carriage return, and the byte order mark of each file that `cat` has joined.
+      const line = untrimmed.trim();
+      if (line === '') continue;
+      this.lines++;
+      let reading = cursor.read(line);
+      if (typeof reading === 'object' && reading.time < this.#reorder.takenUpTo) reading = Fault.late;
+      if (reading === undefined) this.ignored++;
+      else if (typeof reading === 'string') this.skipped.add(reading, cursor.source.name, cursor.line);
+      else {
+        earliest = Math.min(earliest, reading.time);
+        this.#reorder.add(this.#consumer.prepare(reading));
+      }
+    }
+    if (Number.isFinite(earliest)) cursor.reached = earliest;
+  }
+}

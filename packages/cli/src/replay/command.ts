@@ -1,0 +1,111 @@
+import { parseArgs } from 'node:util';
+import { HeadgateError } from 'headgate';
+import type { TrustProxy } from 'headgate/adapter';
+import { loadPolicyFile, type PolicyFile } from 'headgate/file';
+import { compileTrust, validate, wholeNumber } from 'headgate/schema';
+import { type Command, type Streams, UsageError } from '../command.js';
+import { LogSource } from '../log/source.js';
+import { printJson, printLines } from '../terminal.js';
+import { reportLines } from './print.js';
+import { Progress } from './progress.js';
+import { replayLogs } from './replay.js';
+
+const OPTIONS = {
+  policies: { type: 'string', short: 'p' },
+  json: { type: 'boolean' },
+  enforce: { type: 'boolean' },
+  route: { type: 'string', multiple: true },
+  field: { type: 'string', multiple: true },
+  'trust-proxy': { type: 'string' },
+  'ip-header': { type: 'string', default: 'x-forwarded-for' },
+  'ipv6-subnet': { type: 'string' },
+  top: { type: 'string' },
+  'max-keys': { type: 'string' },
+  'max-clients': { type: 'string' },
+} as const;
+
+const DEFAULT_TOP = 10;
+const DEFAULT_MAX_KEYS = 1_000_000;
+const DEFAULT_MAX_CLIENTS = 100_000;
+const MOST_ENTRIES = 16_000_000;
+
+function numberIn(option: string, text: string | undefined, min: number, max: number): number | undefined {
+  if (text === undefined) return undefined;
+  const value = /^\d+$/.test(text) ? Number(text) : text;
+  validate(wholeNumber(min, max), value, `--${option}`, 'HEADGATE_INVALID_OPTION');
+  return value as number;
+}
+
+function parseField(text: string): [name: string, path: string[]] {
+  const [, name, path] = /^([A-Za-z][\w.-]*)=(.+)$/.exec(text) ?? [];
+  if (name && path) return [name, path.split('.')];
+  throw new UsageError(`--field is '${text}'. Write it as user=req.user.id.`);
+}
+
+function parseTrust(text: string | undefined): TrustProxy | undefined {
+  if (text === undefined || /^\d+$/.test(text)) return numberIn('trust-proxy', text, 0, 128);
+  try {
+    compileTrust(text);
+    return text;
+  } catch (error) {
+    throw new UsageError((error as Error).message.replace(/^options\.trustProxy\S*/, '--trust-proxy'));
+  }
+}
+
+function enforced({ policies, overrides }: PolicyFile): PolicyFile {
+  return { policies: policies.map((policy) => ({ ...policy, shadow: false, rollout: 1 })), overrides };
+}
+
+/** `headgate replay`. */
+export const replay: Command = {
+  help: `Usage: headgate replay --policies FILE [OPTION...] [LOG...]
+
+Runs access logs through the limiter on their own clock, and reports who would have been refused.
+It reads the common and combined formats and JSON lines (pino-http, Fastify), gzipped or not.
+Several logs are merged by time. With none, or with -, it reads standard input.
+
+  -p, --policies FILE    The JSON or YAML policy file.
+  --json                 Print the report as JSON.
+  --enforce              Replay shadow and rolled-out policies as if they were enforced for all.
+  --route NAMES=ROUTE    Where route policies apply, as 'login,account=POST /login'. Repeatable.
+  --field NAME=PATH      Where JSON lines hold an identity field, as tenant=req.user.org; or their
+                         time, ip, method, url, status or duration. Repeatable.
+  --trust-proxy PROXIES  Addresses, CIDRs, loopback or private, with commas; or a number of hops.
+  --ip-header NAME       The header in which they name the client. Default x-forwarded-for.
+  --ipv6-subnet LENGTH   The prefix that IPv6 clients are counted by. Default 56.
+  --top COUNT            How many refused clients to list for each policy. Default ${DEFAULT_TOP}.
+  --max-keys COUNT       The size of the limiter's store. Default ${DEFAULT_MAX_KEYS}.
+  --max-clients COUNT    Beyond this many clients of a policy, figures come from a sample. Default ${DEFAULT_MAX_CLIENTS}.
+`,
+
+  async run(args: string[], { stdin, stdout, stderr }: Streams): Promise<number> {
+    const { values, positionals } = parseArgs({ args, allowPositionals: true, options: OPTIONS });
+    if (values.policies === undefined) throw new UsageError('Give the policy file with --policies.');
+    if (positionals.length === 0 && stdin.isTTY) throw new UsageError('Give a log, or pipe one in.');
+    const options = {
+      routes: values.route ?? [],
+      paths: new Map(values.field?.map(parseField)),
+      trustProxy: parseTrust(values['trust-proxy']),
+      ipHeader: values['ip-header'].toLowerCase(),
+      ipv6Subnet: numberIn('ipv6-subnet', values['ipv6-subnet'], 16, 128),
+      top: numberIn('top', values.top, 0, 100_000) ?? DEFAULT_TOP,
+      maxKeys: numberIn('max-keys', values['max-keys'], 1, MOST_ENTRIES) ?? DEFAULT_MAX_KEYS,
+      maxClients: numberIn('max-clients', values['max-clients'], 1000, MOST_ENTRIES) ?? DEFAULT_MAX_CLIENTS,
+    };
+    const file = loadPolicyFile(values.policies);
+    // Patterns that overlap name a log twice, which would double its traffic.
+    const paths = positionals.length > 0 ? [...new Set(positionals)] : ['-'];
+    const sources = paths.map((path) => new LogSource(path, stdin));
+    const progress = new Progress(stderr, sources);
+    const report = await replayLogs(values.enforce ? enforced(file) : file, sources, {
+      ...options,
+      onProgress: (lines) => progress.show(lines),
+    }).finally(() => progress.clear());
+
+    if (values.json) printJson(stdout, report);
+    else printLines(stdout, reportLines(report));
+    if (report.requests > 0 || report.skipped + report.ignored === 0) return 0;
+    const cause = report.skippedLines[0]?.reason ?? 'is a message, not a request';
+    throw new HeadgateError('HEADGATE_INVALID_FILE', `No request could be read. The usual line ${cause}.`);
+  },
+};

@@ -1,0 +1,113 @@
+import type { CompiledPolicy } from 'headgate/schema';
+import { formatCount, plural } from '../terminal.js';
+import type { AppSetup, Identifier } from './identifier.js';
+import type { Replayer } from './replayer.js';
+import type { PolicyCounts } from './report.js';
+import type { Tally } from './tally.js';
+
+function present(notes: readonly (string | false | undefined)[]): string[] {
+  return notes.filter((note) => typeof note === 'string');
+}
+
+function hasPlans({ definition: { limit, burst } }: CompiledPolicy): boolean {
+  return typeof limit === 'object' || typeof burst === 'object';
+}
+
+/** The identity fields that a policy reads. */
+export function fieldsReadBy(policy: CompiledPolicy): string[] {
+  const conditions = Object.keys(policy.definition.when ?? {});
+  return [...policy.subject.fields, ...conditions, ...(hasPlans(policy) ? ['plan'] : [])];
+}
+
+function howToGive(field: string): string {
+  return field === 'route' ? 'Give the routes with --route.' : `For a JSON log, give --field ${field}=PATH.`;
+}
+
+/** Why the log says nothing about a policy, if it does not. */
+export function whyNotReplayed(
+  { policy, withoutDuration }: Tally,
+  requests: number,
+  { routes }: AppSetup,
+  seen: ReadonlySet<string>,
+): string | undefined {
+  const { name, definition } = policy;
+  if (definition.scope === 'route' && !routes.some(({ policies }) => policies.includes(name))) {
+    return `A log does not tell which routes name it. Give them as --route '${name}=POST /path'.`;
+  }
+  if (requests === 0) {
+    const [field] =
+      Object.entries(definition.when ?? {}).find(([name, is]) => is !== false && !seen.has(name)) ?? [];
+    return field && `It applies only with \`${field}\`, which no line has. ${howToGive(field)}`;
+  }
+  if (policy.kind === 'concurrency' && withoutDuration === requests) {
+    return 'The log does not tell how long requests took. Those of pino-http and Fastify do.';
+  }
+  return undefined;
+}
+
+/** Where the replay of one policy differs from what the app would have done. */
+export function notesOnPolicy(tally: Tally, counts: PolicyCounts, seen: ReadonlySet<string>): string[] {
+  const { policy, withoutStatus, withoutDuration } = tally;
+  const { algorithmName, definition, count, queue, ban, enforced } = policy;
+  const unseen = (fields: readonly string[]): string[] => fields.filter((field) => !seen.has(field));
+  return present([
+    ...unseen(policy.subject.fields).map(
+      (field) => `No line has \`${field}\`, so the IP stood in for it. ${howToGive(field)}`,
+    ),
+    ...unseen(Object.keys(definition.when ?? {})).map(
+      (field) => `No line has \`${field}\`, so its condition took it as absent. ${howToGive(field)}`,
+    ),
+    hasPlans(policy) &&
+      !seen.has('plan') &&
+      `No line has \`plan\`, so all had the default limit. ${howToGive('plan')}`,
+    (definition.unit ?? 'request') !== 'request' &&
+      `A log has no costs: each request counted as 1 ${definition.unit}.`,
+    (queue !== undefined || policy.paced) &&
+      (queue
+        ? 'Its queue was not replayed: requests that would have waited are counted as refused.'
+        : 'It spaces requests evenly, so a log with whole seconds overstates its refusals.'),
+    (count === 'failures' || count === 'successes') &&
+      withoutStatus > 0 &&
+      `${plural(withoutStatus, 'request')} had no status in the log, and stayed charged.`,
+    policy.kind === 'concurrency' &&
+      withoutDuration > 0 &&
+      `${plural(withoutDuration, 'request')} had no duration in the log, and held no permit.`,
+    ban && enforced < 1 && 'Nobody is banned in shadow. See the bans with --enforce.',
+    (algorithmName === 'token-bucket' || algorithmName === 'gcra') &&
+      'The limits that spare clients assume no separate `burst`. They are enough; a lower one may be too.',
+    counts.estimated &&
+      'There were too many clients to follow each, so the figures about clients are estimates. Those about requests are exact.',
+  ]);
+}
+
+/** Where the replay as a whole differs from what the app would have done. */
+export function notesOnReplay(
+  replayer: Replayer,
+  identifier: Identifier,
+  { trustProxy }: AppSetup,
+): string[] {
+  const { requests, alreadyRefused } = replayer;
+  const isProxied = identifier.private > requests / 2;
+  const fix =
+    identifier.forwarded > 0
+      ? 'If those are proxies, name them with --trust-proxy, such as --trust-proxy private.'
+      : "If those are proxies, their clients were counted as one: log X-Forwarded-For, or replay the proxy's log.";
+  return present([
+    isProxied && `${formatCount(identifier.private)} of the requests came from private addresses. ${fix}`,
+    !isProxied &&
+      trustProxy === undefined &&
+      identifier.forwarded > requests / 2 &&
+      'Most requests name a client in a forwarded header, which was not read. Behind a CDN, give --trust-proxy.',
+    trustProxy !== undefined &&
+      requests > 0 &&
+      identifier.forwarded === 0 &&
+      '--trust-proxy had no effect: no line has the forwarded header.',
+    alreadyRefused > 0 &&
+      `The log shows ${plural(alreadyRefused, 'request')} answered with 429. Clients that were limited already may have held back.`,
+    identifier.options > 0 &&
+      `${plural(identifier.options, 'OPTIONS request')} counted like any other. In the app, CORS preflights skip its policies.`,
+    replayer.overridesLeftOut && "The file's overrides were left out: one ends over ten years after the log.",
+    replayer.storeWasFull &&
+      'The store was full and forgot its least-used keys, so there may be more refusals. Raise --max-keys.',
+  ]);
+}

@@ -1,0 +1,82 @@
+import type { TrustProxy } from 'headgate/adapter';
+import type { PolicyFile } from 'headgate/file';
+import type { JsonLayout } from '../log/json-line.js';
+import { Merge } from '../log/merge.js';
+import type { LogSource } from '../log/source.js';
+import { type AppSetup, Identifier, type Question } from './identifier.js';
+import { fieldsReadBy, notesOnPolicy, notesOnReplay, whyNotReplayed } from './notes.js';
+import { Replayer, type ReplaySettings } from './replayer.js';
+import type { PolicyReport, Report } from './report.js';
+import { parseRoute } from './routes.js';
+import type { Tally } from './tally.js';
+
+/** How to replay. */
+export interface ReplayOptions extends ReplaySettings {
+  /** As `--route` takes them. */
+  readonly routes: readonly string[];
+  readonly trustProxy: TrustProxy | undefined;
+  readonly ipHeader: string;
+  /** The paths that `--field` gives. */
+  readonly paths: JsonLayout['paths'];
+  /** How many refused clients to list for each policy. */
+  readonly top: number;
+  /** Told often how many lines have been read. */
+  readonly onProgress: (lines: number) => void;
+}
+
+/** Fields that come from the request itself. In a log, `client` or `route` may mean anything. */
+const DERIVED = ['client', 'ip', 'subnet', 'global', 'method', 'route'];
+
+/** Unless told otherwise, a field is looked for under its own name, where pino-http's `customProps` put it. */
+function layoutFor(tallies: readonly Tally[], { ipHeader, paths }: ReplayOptions): JsonLayout {
+  const read = tallies.flatMap(({ policy }) => fieldsReadBy(policy));
+  const fields = [...read, ...(read.includes('client') ? ['apiKey', 'user'] : [])];
+  const usual = fields.filter((field) => !DERIVED.includes(field)).map((field) => [field, [field]] as const);
+  return { ipHeader, paths: new Map<string, readonly string[]>([...usual, ...paths]) };
+}
+
+function reportOn(tally: Tally, top: number, setup: AppSetup, seen: ReadonlySet<string>): PolicyReport {
+  const { name, enforced } = tally.policy;
+  const counts = tally.counts(top);
+  const obstacle = whyNotReplayed(tally, counts.requests, setup, seen);
+  return obstacle === undefined
+    ? { name, enforced, replayed: true, ...counts, notes: notesOnPolicy(tally, counts, seen) }
+    : { name, enforced, replayed: false, ...counts, limitToSpare: null, notes: [obstacle] };
+}
+
+/** Runs the logs' requests through a limiter that has the file's policies. */
+export async function replayLogs(
+  file: PolicyFile,
+  sources: readonly LogSource[],
+  options: ReplayOptions,
+): Promise<Report> {
+  const replayer = new Replayer(file, options);
+  const tallies = [...replayer.tallies.values()];
+  const names = [...replayer.tallies.keys()];
+  const setup = { ...options, routes: options.routes.map((route) => parseRoute(route, names)) };
+  const onApp = tallies.filter(({ policy }) => policy.definition.scope !== 'route');
+  const identifier = new Identifier(
+    setup,
+    onApp.map(({ policy }) => policy.name),
+  );
+  const merge = new Merge<Question>({
+    prepare: (entry) => identifier.identify(entry),
+    take: (question) => replayer.decide(question),
+  });
+  await merge.run(sources, layoutFor(tallies, options), () => options.onProgress(merge.lines));
+
+  const { requests, refused, shadowed } = replayer;
+  const toIso = (time: number): string | null => (requests > 0 ? new Date(time).toISOString() : null);
+  return {
+    requests,
+    refused,
+    skipped: merge.skipped.count,
+    shadowed,
+    ignored: merge.ignored,
+    from: toIso(replayer.from),
+    to: toIso(replayer.now),
+    policies: tallies.map((tally) => reportOn(tally, options.top, setup, identifier.seen)),
+    skippedLines: merge.skipped.list(),
+    notes: notesOnReplay(replayer, identifier, setup),
+  };
+}

@@ -1,0 +1,102 @@
+import FastPriorityQueue from 'fastpriorityqueue';
+import { createLimiter, HeadgateError, type Limiter, memoryStore } from 'headgate';
+import type { PolicyFile } from 'headgate/file';
+import { type CompiledPolicy, engineOf, isRefunded, type Verdict } from 'headgate/schema';
+import { demandFor } from './demand.js';
+import type { Question } from './identifier.js';
+import { Tally } from './tally.js';
+
+/** The settings that bound a replay's memory, and the limiter's own. */
+export interface ReplaySettings {
+  /** The most keys in the limiter's store. */
+  readonly maxKeys: number;
+  /** The most clients that each policy follows one by one. */
+  readonly maxClients: number;
+  readonly ipv6Subnet: number | undefined;
+}
+
+const TOO_MANY_REQUESTS = 429;
+const TIDY_EVERY = 1_000_000;
+
+/** The real limiter on a log's clock, and the counts of what it decides. */
+export class Replayer {
+  requests = 0;
+  refused = 0;
+  shadowed = 0;
+  /** Requests that the log shows as answered with 429. */
+  alreadyRefused = 0;
+  /** The times of the first and the latest request. */
+  from = 0;
+  now = 0;
+  storeWasFull = false;
+  overridesLeftOut = false;
+  readonly tallies: ReadonlyMap<string, Tally>;
+  readonly #file: PolicyFile;
+  readonly #limiter: Limiter;
+  readonly #store: ReturnType<typeof memoryStore>;
+  readonly #maxKeys: number;
+  /** Admitted requests that hold a permit. */
+  readonly #running = new FastPriorityQueue<{ end: number; verdict: Verdict }>((a, b) => a.end < b.end);
+  #isConcurrent = false;
+
+  constructor(file: PolicyFile, { maxKeys, maxClients, ipv6Subnet }: ReplaySettings) {
+    this.#file = file;
+    this.#maxKeys = maxKeys;
+    this.#store = memoryStore({ maxKeys });
+    const clock = { now: (): number => this.now };
+    this.#limiter = createLimiter({ policies: file.policies, store: this.#store, clock, ipv6Subnet });
+    const { registry, hotKeys } = (engineOf(this.#limiter) as NonNullable<ReturnType<typeof engineOf>>).parts;
+    // Hot keys are sampled by the clock's seconds, so here nearly every request would pay for it.
+    hotKeys.countdown = Number.POSITIVE_INFINITY;
+    const tallyFor = (policy: CompiledPolicy): [string, Tally] => {
+      const newDemand = demandFor(policy, (definition) => registry.builtIn(definition));
+      this.#isConcurrent ||= policy.kind === 'concurrency';
+      return [policy.name, new Tally(policy, maxClients, newDemand)];
+    };
+    this.tallies = new Map(registry.all().map(tallyFor));
+    this.#limiter.on('banned', ({ policy }) => this.#tallyOf(policy).bans++);
+  }
+
+  /** Decides a request. Its time is never before the last one's. */
+  decide(question: Question): void {
+    const { time } = question;
+    this.now = time;
+    if (this.requests++ === 0) this.#start();
+    if (this.requests % TIDY_EVERY === 0) for (const tally of this.tallies.values()) tally.tidy(time);
+    while ((this.#running.peek()?.end ?? Number.POSITIVE_INFINITY) <= time) {
+      void this.#running.poll()?.verdict.release();
+    }
+
+    const { status, durationMs = 0 } = question.ending;
+    const verdict = this.#limiter.consumeSync(question.identity, question.options) as Verdict;
+    let wouldRefuse = false;
+    for (const check of verdict.checks) {
+      this.#tallyOf(check.rule.policy.name).add(check, question);
+      wouldRefuse ||= check.waitMs > 0;
+    }
+    if (status === TOO_MANY_REQUESTS) this.alreadyRefused++;
+    this.storeWasFull ||= this.#store.size >= this.#maxKeys;
+    if (!verdict.allowed) this.refused++;
+    else if (wouldRefuse) this.shadowed++;
+
+    if (!verdict.allowed || !verdict.awaitsOutcome) return;
+    if (status !== undefined) verdict.refundWhere((policy) => isRefunded(policy, status));
+    if (this.#isConcurrent) this.#running.add({ end: time + durationMs, verdict });
+  }
+
+  /** Overrides end by the clock, so they are put in place once the log has set it. */
+  #start(): void {
+    this.from = this.now;
+    try {
+      this.#limiter.reload(this.#file.policies, { overrides: this.#file.overrides });
+    } catch (error) {
+      // The file is right today, so this is an end that lies too far after the log.
+      if (!(error instanceof HeadgateError)) throw error;
+      this.overridesLeftOut = true;
+    }
+  }
+
+  #tallyOf(name: string): Tally {
+    return this.tallies.get(name) as Tally;
+  }
+}

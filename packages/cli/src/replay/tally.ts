@@ -1,0 +1,129 @@
+import type { Identity } from 'headgate';
+import { type CompiledPolicy, isRefunded } from 'headgate/schema';
+import { type Check, vetoes } from 'headgate/store';
+import { ClientSample } from './client-sample.js';
+import type { Demand } from './demand.js';
+import type { Question } from './identifier.js';
+import type { ClientReport, PolicyCounts } from './report.js';
+
+interface Client {
+  requests: number;
+  wasRefused: boolean;
+  readonly demand: Demand | undefined;
+}
+
+interface Offender {
+  readonly key: string;
+  readonly identity: Identity;
+  readonly firstAt: number;
+  refused: number;
+  shadowed: number;
+}
+
+/** The least of the sorted `values` that is enough for `perMille` of them. */
+function enoughFor(values: Float64Array, perMille: number): number {
+  return values[Math.ceil((values.length * perMille) / 1000) - 1] as number;
+}
+
+/** Counts what one policy decides. Its totals are exact, and its memory is bounded by `capacity` clients. */
+export class Tally {
+  readonly policy: CompiledPolicy;
+  bans = 0;
+  /** Requests whose status, and whose duration, the log does not tell. */
+  withoutStatus = 0;
+  withoutDuration = 0;
+  #requests = 0;
+  #refused = 0;
+  #shadowed = 0;
+  readonly #capacity: number;
+  readonly #clients: ClientSample<Client>;
+  /** Beside the sample, since the most refused clients have to be named whatever their hash. */
+  #offenders = new Map<string, Offender>();
+  #isPruned = false;
+
+  constructor(policy: CompiledPolicy, capacity: number, newDemand: (() => Demand) | undefined) {
+    this.policy = policy;
+    this.#capacity = capacity;
+    this.#clients = new ClientSample(capacity, () => ({
+      requests: 0,
+      wasRefused: false,
+      demand: newDemand?.(),
+    }));
+  }
+
+  add(check: Check, { time: now, identity, ending: { status, durationMs } }: Question): void {
+    // User `192.0.2.1` is not that address.
+    const key = check.space.tag === 'i' ? check.key : `${check.space.tag}\n${check.key}`;
+    this.#requests++;
+    if (status === undefined) this.withoutStatus++;
+    if (durationMs === undefined) this.withoutDuration++;
+    const client = this.#clients.enter(key);
+    if (client !== undefined) {
+      client.requests++;
+      client.wasRefused ||= check.waitMs > 0;
+      client.demand?.add(now, status === undefined || !isRefunded(this.policy, status), durationMs ?? 0);
+    }
+    if (check.waitMs === 0) return;
+    const offender = this.#offenders.get(key) ?? this.#enlist(key, identity, now);
+    if (vetoes(check)) {
+      this.#refused++;
+      offender.refused++;
+    } else {
+      this.#shadowed++;
+      offender.shadowed++;
+    }
+  }
+
+  tidy(now: number): void {
+    for (const client of this.#clients.values()) client.demand?.tidy(now);
+  }
+
+  counts(top: number): PolicyCounts {
+    const { weight } = this.#clients;
+    const clients = [...this.#clients.values()];
+    const needs = Float64Array.from(clients, ({ demand }) => demand?.needed ?? 0).sort();
+    // The list of offenders is complete until it has been pruned, even where the sample is not.
+    const refusedClients = this.#isPruned
+      ? clients.filter(({ wasRefused }) => wasRefused).length * weight
+      : this.#offenders.size;
+    return {
+      requests: this.#requests,
+      refused: this.#refused,
+      shadowed: this.#shadowed,
+      bans: this.bans,
+      clients: Math.min(Math.max(clients.length * weight, refusedClients), this.#requests),
+      refusedClients: Math.min(refusedClients, this.#refused + this.#shadowed),
+      estimated: weight > 1,
+      limitToSpare: clients[0]?.demand ? { p99: enoughFor(needs, 990), p999: enoughFor(needs, 999) } : null,
+      top: this.#worst(top).map((offender) => this.#describe(offender)),
+    };
+  }
+
+  #enlist(key: string, identity: Identity, now: number): Offender {
+    if (this.#offenders.size >= this.#capacity) {
+      this.#offenders = new Map(this.#worst(this.#capacity / 2).map((kept) => [kept.key, kept]));
+      this.#isPruned = true;
+    }
+    const offender = { key, identity, firstAt: now, refused: 0, shadowed: 0 };
+    this.#offenders.set(key, offender);
+    return offender;
+  }
+
+  #worst(count: number): Offender[] {
+    return [...this.#offenders.values()]
+      .sort((a, b) => b.refused + b.shadowed - a.refused - a.shadowed)
+      .slice(0, count);
+  }
+
+  #describe({ key, identity, refused, shadowed, firstAt }: Offender): ClientReport {
+    const client = this.#clients.find(key);
+    return {
+      identity: this.policy.subject.show(identity, 'request'),
+      refused,
+      shadowed,
+      requests: client?.requests ?? null,
+      limitToSpare: client?.demand?.needed ?? null,
+      firstRefusedAt: new Date(firstAt).toISOString(),
+    };
+  }
+}
