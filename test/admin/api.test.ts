@@ -58,6 +58,20 @@ test("a look-up shows that client's usage, bans and overrides, and each can be u
   });
 });
 
+test.each([{ apiKey: 'sk-secret' }, { ip: '2001:db8::1' }, { user: 42 }])(
+  'a look-up of %j finds its ban and override, however they are stored',
+  async (identity) => {
+    const { limiter, api } = await start();
+    await limiter.ban(identity, { for: '1h', reason: 'abuse' });
+    const id = await limiter.override('api', { identity, limit: 9, ...why });
+    await limiter.override('api', { factor: 0.5, ...why });
+    expect((await api('lookup', { identity })).body).toMatchObject({
+      bans: [{ reason: 'abuse' }],
+      overrides: [{ id }],
+    });
+  },
+);
+
 test('an override is for everyone only where it says so', async () => {
   const { limiter, api } = await start();
   const change = { policy: 'api', factor: 0.5, ...why };

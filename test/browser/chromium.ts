@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { afterAll, onTestFinished } from 'vitest';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 
@@ -19,12 +19,11 @@ function findChromium() {
 
 /** Runs one browser for the suite. Gives a function that opens a page until the test ends. */
 export function useChromium(args: string[] = []) {
-  let browser: Awaited<ReturnType<typeof chromium.launch>>;
-  beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: findChromium(), args });
-  });
+  // Launched by the first test: were a hook to fail, vitest would count the tests as skipped.
+  let browser: Awaited<ReturnType<typeof chromium.launch>> | undefined;
   afterAll(() => browser?.close());
   return async (options = {}) => {
+    browser ??= await chromium.launch({ executablePath: findChromium(), args });
     const page = await browser.newPage(options);
     onTestFinished(() => page.close());
     return page;

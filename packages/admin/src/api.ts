@@ -1,9 +1,10 @@
-import type { Identity, Limiter, OverrideOptions } from 'headgate';
-import { fieldError, fields, validate } from 'headgate/schema';
+import { isDeepStrictEqual } from 'node:util';
+import type { Ban, Identity, Limiter, Override, OverrideOptions } from 'headgate';
+import { engineOf, fieldError, fields, validate } from 'headgate/schema';
 import * as v from 'valibot';
 import type { Access } from './options.js';
 import { overviewOf } from './overview.js';
-import type { Answers, Excerpt, Fields, Standing } from './page/wire.js';
+import type { Answers, Excerpt, Standing } from './page/wire.js';
 
 /** One call of the JSON API. */
 export interface Call<Answer = unknown> {
@@ -52,9 +53,10 @@ async function lookUp(limiter: Limiter, who: Identity, policies: string[] | unde
     limiter.bans(),
     limiter.overrides(),
   ]);
-  const isTheirs = (record: { identity?: Fields | undefined }): boolean => {
-    const stored = Object.entries(record.identity ?? {});
-    return stored.length > 0 && stored.every(([field, value]) => String(who[field] ?? '') === value);
+  const isTheirs = ({ policy, identity }: Ban | Override): boolean => {
+    // Records hold an identity as it is stored: an API key hashed, an IPv6 address as its subnet.
+    const subject = engineOf(limiter)?.find(policy)?.subject;
+    return subject?.isGlobal === false && isDeepStrictEqual(subject.show(who, 'operator'), identity);
   };
   return { usage, bans: bans.filter(isTheirs), overrides: overrides.filter(isTheirs) };
 }

@@ -7,6 +7,8 @@ export { parseAddress } from './identity/address.js';
 export { engineOf, reportProblem } from './limiter/create-limiter.js';
 export { overrideDataSchema } from './limiter/override.js';
 export type { Verdict } from './limiter/verdict.js';
+export { OBSERVED_METRICS, type ObservedMetric, type TimedMetric } from './metrics/catalogue.js';
+export { assertMetricsArguments, MetricsFeed, type MetricsOptions } from './metrics/feed.js';
 export type { CompiledPolicy } from './policy/compile.js';
 export { policyDataSchema } from './policy/schema.js';
 export { duration, toMs } from './time/duration.js';
