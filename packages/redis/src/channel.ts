@@ -9,7 +9,7 @@ import { ServerClock } from './server-clock.js';
 /** A full batch goes at once, so that Redis works on it while this process fills the next. */
 const MAX_STACKS = 32;
 const MAX_CHECKS = 256;
-/** How long past its deadline Redis remembers a call. ioredis gives up resending after 73 s. */
+/** How long past its deadline Redis remembers a call. By default ioredis gives up resending within 90 s. */
 const REMEMBER_MS = 1000;
 const REMEMBER_AMENDMENT_MS = 90_000;
 /** The first try may only learn the server's time, and the second may meet a step in it. */
@@ -92,33 +92,45 @@ export class Channel {
     const rememberMs = batch.amends ? REMEMBER_AMENDMENT_MS : REMEMBER_MS;
     const lane = this.#freeLanes.pop() ?? this.#lanePrefix + (++this.#calls).toString(36);
     batch.keys[0] = lane;
+    const { epoch } = connection;
+    let latestOffset: number | undefined;
     for (let tries = 1; ; tries++) {
       let sentAt = 0;
       const reply = await connection.send(deadline, () => {
         sentAt = performance.now();
-        return connection.decide(batch.keys.length, batch.keys, this.#argument(batch, deadline, rememberMs));
+        const serverNow = latestOffset === undefined ? this.#serverNow() : Math.floor(sentAt + latestOffset);
+        const argument = this.#argument(batch, serverNow, Math.floor(deadline.leftMs()), rememberMs);
+        return connection.decide(batch.keys.length, batch.keys, argument);
       });
-      this.#serverClock.learn(reply.readDoubleLE(0), sentAt, connection.epoch);
+      const serverTime = reply.readDoubleLE(0);
+      this.#serverClock.learn(serverTime, sentAt, connection.epoch);
+      const reconnected = connection.epoch !== epoch;
       if (reply.length > LATE_REPLY_BYTES) {
-        this.#freeLanes.push(lane);
+        // A copy of the call may still be on its way over the old connection, and has to find its reply there.
+        if (!reconnected) this.#freeLanes.push(lane);
         batch.answer(reply);
         return;
       }
+      // While the event loop stalls, replies are read late and the usual estimate is too early for any call.
+      latestOffset = serverTime - sentAt;
       if (deadline.leftMs() > 0 && tries < MAX_TRIES) continue;
       const message = 'The call reached Redis after its deadline.';
       // After this long it may be the second sending of a call that did run, and has been forgotten.
-      throw performance.now() - sentAt < rememberMs
-        ? new NotAppliedError('late', message)
-        : new Error(message);
+      const forgotten =
+        performance.now() - sentAt >= rememberMs && (reconnected || connection.client.isCluster);
+      throw forgotten ? new Error(message) : new NotAppliedError('late', message);
     }
   }
 
-  #argument(batch: Batch, deadline: Deadline, rememberMs: number): string {
-    const leftMs = Math.floor(deadline.leftMs());
-    const serverNow = this.knowsTime ? this.#serverClock.now() : Date.now();
+  #serverNow(): number | undefined {
+    return this.knowsTime ? this.#serverClock.now() : undefined;
+  }
+
+  #argument(batch: Batch, serverNow: number | undefined, leftMs: number, rememberMs: number): string {
     // Without the server's time the call is made late on purpose, and its reply tells the time.
-    const until = this.knowsTime && leftMs > 0 ? serverNow + leftMs : 0;
+    const until = serverNow !== undefined && leftMs > 0 ? serverNow + leftMs : 0;
     const givenNow = this.#clock && Math.floor(this.#clock.now());
-    return `[${++this.#calls},${until},"${leftMs + rememberMs}",${givenNow ?? false},${batch.program(givenNow ?? serverNow)}]`;
+    const program = batch.program(givenNow ?? serverNow ?? Date.now());
+    return `[${++this.#calls},${until},"${leftMs + rememberMs}",${givenNow ?? false},${program}]`;
   }
 }

@@ -53,7 +53,10 @@ export class Connection {
 
   /** Runs `command` once the client is ready, unless the deadline comes first. */
   send<Reply>(deadline: Deadline, command: () => Promise<Reply>): Promise<Reply> {
-    const sent = (): Promise<Reply> => command().catch((error: Error) => this.#fail(error));
+    const sent = (): Promise<Reply> => {
+      const { epoch } = this;
+      return command().catch((error: Error) => this.#fail(error, epoch));
+    };
     return this.client.status === 'ready' ? sent() : this.#ready(deadline).then(sent);
   }
 
@@ -68,13 +71,8 @@ export class Connection {
     const { client } = this;
     // The client reports its own connection errors.
     if (client.status === 'wait') client.connect().catch(() => {});
-    while (client.status !== 'ready') {
-      if (client.status === 'end' || deadline.leftMs() === 0) {
-        throw new NotAppliedError(
-          'unsent',
-          `The Redis client is not ready: its status is '${client.status}'.`,
-        );
-      }
+    while (client.status !== 'end' && deadline.leftMs() > 0) {
+      if (client.status === 'ready') return;
       await new Promise<void>((resolve) => {
         const wake = (): void => {
           clearTimeout(timer);
@@ -85,10 +83,14 @@ export class Connection {
         this.#waiting.add(wake);
       });
     }
+    throw new NotAppliedError(
+      'unsent',
+      `The Redis client was not ready in time: its status is '${client.status}'.`,
+    );
   }
 
   /** The error is made anew, because ioredis hangs the command, with its keys, on its own. */
-  #fail({ name, message }: Error): never {
+  #fail({ name, message }: Error, sentInEpoch: number): never {
     const turnedDown = name === 'ReplyError' && TURNED_DOWN.test(message);
     // The master has become a replica. Its name or the sentinels lead to the new one.
     if (
@@ -99,6 +101,9 @@ export class Connection {
       this.#reconnectedAt = performance.now();
       if (!this.client.isCluster && this.client.status === 'ready') this.client.disconnect(true);
     }
-    throw turnedDown ? new NotAppliedError('unsent', message) : new Error(message);
+    // On a new connection it was the second sending that was turned down, and the first may have run.
+    throw turnedDown && this.epoch === sentInEpoch
+      ? new NotAppliedError('unsent', message)
+      : new Error(message);
   }
 }

@@ -33,6 +33,8 @@ export class Permits {
     this.#adopt(permit, Object.assign(charge.again(), charge));
     this.#held.set(charge, permit);
     charge.lender = { takeBack: (): MaybePromise<unknown> => this.#release(charge, permit) };
+    // The store may have failed or come back since the permit was granted.
+    if (this.#degraded === (charge.source === 'store')) this.#renew(charge, permit);
     if (!this.#timerSet) this.#renewLater();
   }
 
@@ -60,19 +62,21 @@ export class Permits {
   }
 
   #renewAll(): void {
-    for (const [charge, permit] of this.#held) {
-      if (this.#degraded ? permit.local !== undefined : permit.renewal !== undefined) continue;
-      const renewing = !this.#degraded && permit.stored !== undefined;
-      const check = new Check(charge, charge.rule.whole ?? charge.rule, renewing ? Op.Renew : Op.Add, 1);
-      check.receipt = permit.stored;
-      const answer = this.#backend.run([check]);
-      if (answer instanceof Promise) {
-        permit.renewal = answer.then(([renewed]) => {
-          permit.renewal = undefined;
-          this.#adopt(permit, renewed as Check);
-        });
-      } else this.#adopt(permit, answer[0] as Check);
-    }
+    for (const [charge, permit] of this.#held) this.#renew(charge, permit);
+  }
+
+  #renew(charge: Check, permit: Permit): void {
+    if (this.#degraded ? permit.local !== undefined : permit.renewal !== undefined) return;
+    const renewing = !this.#degraded && permit.stored !== undefined;
+    const check = new Check(charge, charge.rule.whole ?? charge.rule, renewing ? Op.Renew : Op.Add, 1);
+    check.receipt = permit.stored;
+    const answer = this.#backend.run([check]);
+    if (answer instanceof Promise) {
+      permit.renewal = answer.then(([renewed]) => {
+        permit.renewal = undefined;
+        this.#adopt(permit, renewed as Check);
+      });
+    } else this.#adopt(permit, answer[0] as Check);
   }
 
   #adopt(permit: Permit, charge: Check): void {

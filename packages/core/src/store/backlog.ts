@@ -9,6 +9,17 @@ const MAX_REFUNDS = 100_000;
 /** Sent a part at a time, so that the backlog does not make live requests miss their deadline. */
 const SENT_AT_ONCE = 256;
 
+/** Makes the refunds of a charge that the fallback made go to `other` too. */
+export function addLender(charge: Check, other: Lender): void {
+  const local = charge.lender;
+  charge.lender = {
+    takeBack: (refund: Check): MaybePromise<unknown> => {
+      local?.takeBack(refund);
+      return other.takeBack(refund);
+    },
+  };
+}
+
 /** Quota that one key has spent in one period, and that the store has not been told of. */
 class Debt implements Lender {
   readonly addition: Check;
@@ -19,6 +30,8 @@ class Debt implements Lender {
 
   constructor(charge: Check, periodEnd: number, backend: Backend) {
     this.addition = new Check(charge, charge.rule.whole ?? charge.rule, Op.Add, 0);
+    // The fallback has counted these units, and must not count them again if the sending fails.
+    this.addition.source = 'waived';
     this.periodEnd = periodEnd;
     this.#backend = backend;
   }
@@ -45,6 +58,10 @@ export class Backlog {
     this.#backend = backend;
     this.#clock = clock;
     this.#onOverflow = onOverflow;
+  }
+
+  get isEmpty(): boolean {
+    return this.#debts.size === 0 && this.#refunds.length === 0;
   }
 
   /** Takes a check that the fallback answered, and that the store is known not to have applied. */
@@ -80,21 +97,14 @@ export class Backlog {
       this.#debts.add(charge, debt);
     }
     debt.addition.cost += charge.charged;
-    const local = charge.lender;
-    const owed = debt;
-    charge.lender = {
-      takeBack: (refund: Check): MaybePromise<unknown> => {
-        local?.takeBack(refund);
-        return owed.takeBack(refund);
-      },
-    };
+    addLender(charge, debt);
   }
 
   #pay(debt: Debt): MaybePromise<unknown> {
     if (this.#debts.get(debt.addition) !== debt) return undefined;
     this.#debts.delete(debt.addition);
-    // The period that it was spent in is over, and its counter is gone.
-    if (wallTime(this.#clock) >= debt.periodEnd) return undefined;
+    // Nothing is owed once its period's counter is gone, or all of it has been refunded.
+    if (wallTime(this.#clock) >= debt.periodEnd || debt.addition.cost === 0) return undefined;
     debt.sent = this.#backend.run([debt.addition]);
     return debt.sent;
   }

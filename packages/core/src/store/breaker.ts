@@ -1,5 +1,6 @@
 import { performance } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Purpose } from '../time/clock.js';
 import type { Deadlines } from './deadline.js';
 import type { SharedStore } from './store.js';
 
@@ -43,8 +44,31 @@ export class Breaker {
     void this.#recover();
   }
 
+  /** Trips only if a probe fails too: for a failure that may be the call's own. */
+  suspect(): void {
+    if (this.state !== 'closed' || this.#stopped) return;
+    this.#deadlines
+      .within((deadline) => this.#store.probe(deadline), 'background')
+      .catch((error: unknown) => this.#stopped || this.trip(error));
+  }
+
+  /** Closes on one good probe, with no trial: for a limiter that is closing and still owes the store. */
+  async lastTry(): Promise<void> {
+    if (this.state !== 'closed' && (await this.#answers('awaited'))) this.state = 'closed';
+  }
+
   stop(): void {
     this.#stopped = true;
+  }
+
+  /** `heard` is called whenever the probe ends, however late. */
+  #answers(purpose: Purpose, heard?: () => void): Promise<boolean> {
+    return this.#deadlines
+      .within((deadline) => this.#store.probe(deadline).finally(heard), purpose)
+      .then(
+        () => true,
+        () => false,
+      );
   }
 
   async #recover(): Promise<void> {
@@ -59,18 +83,18 @@ export class Breaker {
       await sleep(points > 0 ? TRIAL_GAP_MS : RETRY_MS, undefined, { ref: false });
       if (this.#stopped) return;
       const sentAt = performance.now();
-      try {
-        await this.#deadlines.within((deadline) => this.#store.probe(deadline).finally(heard), 'background');
+      const answered = await this.#answers('background', heard);
+      if (this.#stopped) return;
+      this.state = answered ? 'probing' : 'open';
+      if (answered) {
         points += performance.now() - sentAt < this.#deadlines.timeoutMs / 2 ? QUICK_POINTS : 1;
-        this.state = 'probing';
-      } catch {
-        points = 0;
-        this.state = 'open';
-        await new Promise<void>((resolve) => {
-          wake = resolve;
-          setTimeout(resolve, (performance.now() - heardAt) * SILENCE_SHARE).unref();
-        });
+        continue;
       }
+      points = 0;
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+        setTimeout(resolve, (performance.now() - heardAt) * SILENCE_SHARE).unref();
+      });
     }
     this.state = 'closed';
     this.#listener.recovered(Math.round(performance.now() - openedAt));

@@ -4,7 +4,7 @@ import type { Deadline } from './store.js';
 
 /** A timeout runs as this many timers in a row, so that a stalled event loop uses up only one of them. */
 const LEGS = 4;
-/** Calls that start within this share of the timeout of each other run on the same timers. */
+/** Turns that start within this share of the timeout of each other run on the same timers. */
 const SHARED_SHARE = 1 / 50;
 
 /** A deadline that counts only the time in which this process could have heard an answer. */
@@ -60,17 +60,24 @@ export class Deadlines {
   readonly timeoutMs: number;
   #current: Countdown | undefined;
   #sharedUntil = 0;
+  /** All calls of one turn share it, however long the turn is, so that they can travel together. */
+  #ofThisTurn: Countdown | undefined;
 
   constructor(timeoutMs: number) {
     this.timeoutMs = timeoutMs;
   }
 
   next(): Countdown {
+    if (this.#ofThisTurn !== undefined) return this.#ofThisTurn;
     const now = performance.now();
     if (this.#current === undefined || now > this.#sharedUntil) {
       this.#current = new Countdown(this.timeoutMs);
       this.#sharedUntil = now + this.timeoutMs * SHARED_SHARE;
     }
+    this.#ofThisTurn = this.#current;
+    setImmediate(() => {
+      this.#ofThisTurn = undefined;
+    });
     return this.#current;
   }
 

@@ -1,12 +1,12 @@
 import { performance } from 'node:perf_hooks';
-import { Op, vetoes } from '../algorithms/step.js';
+import { Op } from '../algorithms/step.js';
 import { HeadgateError } from '../base/errors.js';
 import type { MaybePromise } from '../base/maybe-promise.js';
 import type { Place } from '../policy/subject.js';
 import type { Clock } from '../time/clock.js';
-import { Backlog } from './backlog.js';
+import { addLender, Backlog } from './backlog.js';
 import { Breaker, type BreakerListener, type BreakerState } from './breaker.js';
-import { type Backend, type Check, giveBack, isAttempt } from './check.js';
+import { type Backend, type Check, giveBack } from './check.js';
 import { type Countdown, Deadlines } from './deadline.js';
 import { Fallback } from './fallback.js';
 import { RefusalMemory } from './refusal-memory.js';
@@ -94,12 +94,11 @@ export class Failover implements Backend {
     });
   }
 
-  /** For operators: the store's own answer, or an error. What it changes, it changes in the fallback too. */
+  /** For operators: the store's own answer, or an error. What it forgives, the fallback forgives too. */
   async insist(checks: Check[]): Promise<Check[]> {
     await this.ask((deadline) => this.#store.apply(checks, deadline), 'request');
-    const changes = checks.filter(({ op }) => op !== Op.Peek);
-    for (const check of changes) this.#refusals.forget(check);
-    this.#fallback.decide(changes);
+    this.#refusals.learn(checks, this.#clock.now());
+    this.#fallback.decide(checks.filter(({ op, cost }) => op === Op.Reset || (op === Op.Lock && cost === 0)));
     return checks;
   }
 
@@ -117,6 +116,8 @@ export class Failover implements Backend {
       return await deadlines.within(call, kind === 'background' ? 'background' : 'awaited');
     } catch (error) {
       if (kind === 'request') this.#breaker.trip(error);
+      // Else an idle instance would never notice a silent store, and its polls would pile up in the client.
+      else if (!(error instanceof NotAppliedError)) this.#breaker.suspect();
       throw unavailable(error);
     }
   }
@@ -128,7 +129,20 @@ export class Failover implements Backend {
 
   async close(): Promise<void> {
     this.#breaker.stop();
+    await this.#callsEnded();
+    if (!this.#backlog.isEmpty) await this.#breaker.lastTry();
     await this.#sendBacklog();
+    // A recovery may have been sending the backlog's last part.
+    await this.#callsEnded();
+  }
+
+  /** Waits for the calls on their way, by joining each as a stack with no checks. */
+  #callsEnded(): Promise<unknown> {
+    return Promise.all(
+      [...this.#calls.values()].map(
+        (passengers) => new Promise((resolve) => passengers.push({ checks: [], resolve, copies: undefined })),
+      ),
+    );
   }
 
   #sendBacklog(): Promise<void> {
@@ -175,12 +189,15 @@ export class Failover implements Backend {
     return passengers;
   }
 
-  /** The store's answer came too late to be used. Its charge stands only for a request that was served. */
+  /** The store's answer came too late to be used. Its charge stands only as far as the fallback's does. */
   #undoUnused({ checks, copies = [] }: Passenger): void {
-    const served = !copies.some(vetoes);
-    for (const check of checks) {
+    for (const [at, check] of checks.entries()) {
+      // A renewal only moved a permit, which its holder will give back.
+      if (check.op === Op.Renew) continue;
+      const copy = copies[at] as Check;
       const held = check.rule.policy.kind === 'concurrency' || check.op === Op.Lease;
-      if (held || !(served || isAttempt(check))) giveBack(this, check, check.charged);
+      giveBack(this, check, check.charged - (held ? 0 : copy.charged));
+      if (check.charged > 0) addLender(copy, { takeBack: ({ cost }) => giveBack(this, check, cost) });
     }
   }
 

@@ -29,9 +29,10 @@ export class Fallback implements Lender {
   decide(checks: readonly Check[]): Check[] {
     const copies = checks.map((check) => check.again());
     const local: Check[] = [];
-    for (const copy of copies) {
+    for (const [at, copy] of copies.entries()) {
       const mode = copy.rule.undivided ? 'local' : copy.rule.policy.onStoreError;
-      if (copy.op === Op.Give || copy.op === Op.Renew) copy.source = 'waived';
+      if (copy.op === Op.Give || copy.op === Op.Renew || checks[at]?.source === 'waived')
+        copy.source = 'waived';
       else if (mode === 'local') {
         copy.source = 'fallback';
         if (this.#refusals.recall(copy)) continue;
@@ -44,6 +45,11 @@ export class Fallback implements Lender {
       } else copy.source = 'waived';
     }
     this.memory.apply(local, this.#clock, copies.some(vetoes));
+    for (const copy of local) {
+      // It is too large only for this instance's part of the limit, and will fit when the store is back.
+      if (copy.waitMs === Infinity && copy.rule.capacity > 0 && copy.need <= (copy.rule.whole?.capacity ?? 0))
+        copy.waitMs = UNKNOWN_WAIT_MS;
+    }
     const admitted = !copies.some(vetoes);
     for (const copy of copies) {
       if (copy.source !== 'waived') continue;

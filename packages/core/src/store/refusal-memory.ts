@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { Op, vetoes } from '../algorithms/step.js';
+import type { KeySpace } from '../policy/key-space.js';
 import type { Place } from '../policy/subject.js';
 import type { Clock } from '../time/clock.js';
 import { type Check, isAttempt, isShadow } from './check.js';
@@ -40,6 +41,12 @@ export class RefusalMemory {
   /** By key alone, since joining it to the space would cost more than the look-up. */
   readonly #notes = new LRUCache<string, Note[]>({ maxSize: MAX_KEYS, sizeCalculation: () => 1 });
 
+  /** When the bans end that this instance has made. A banned key's next refusal is a note like any other. */
+  readonly #bans = new LRUCache<string, Map<KeySpace, number>>({
+    maxSize: MAX_KEYS,
+    sizeCalculation: () => 1,
+  });
+
   constructor(clock: Clock) {
     this.#clock = clock;
   }
@@ -48,8 +55,10 @@ export class RefusalMemory {
   learn(checks: readonly Check[], now: number): void {
     const refused = checks.some(vetoes);
     for (const check of checks) {
+      if (check.op === Op.Lock || this.#bans.size > 0) this.#learnBan(check, now);
       if (check.op === Op.Peek || check.op === Op.Yield) continue;
-      if (check.op > Op.Attempt || !(refused || check.room <= 0)) this.forget(check);
+      const spends = check.op <= Op.Lease || check.op === Op.Add;
+      if (!spends || !(refused || check.room <= 0)) this.forget(check);
       else {
         const others = this.#notes.peek(check.key)?.filter((note) => note.check.space !== check.space) ?? [];
         this.#notes.set(check.key, [...others, { check, at: now }]);
@@ -73,15 +82,18 @@ export class RefusalMemory {
         if (isShadow(check) && !isAttempt(check)) continue;
         return false;
       }
-      // An attempt has to be charged, unless it is refused itself.
       const note = this.#noteOn(check);
-      if (note !== undefined && note.check.waitMs > 0 && lasts(note.check) && this.#covers(note, check)) {
+      if (note !== undefined && note.check.waitMs > 0) {
         now ??= this.#clock.now();
-        if (now - note.at < Math.min(note.check.waitMs, TRUSTED_MS)) {
+        const ageMs = now - note.at;
+        if (ageMs < note.check.waitMs && check.cost >= note.check.cost) {
+          // It may still refuse, and then its wait and its ban count too.
+          if (ageMs >= TRUSTED_MS || !lasts(note.check) || !this.#covers(note, check)) return false;
           refused = true;
           continue;
         }
       }
+      // An attempt has to be charged, unless it is refused itself.
       if (check.op === Op.Attempt) return false;
     }
     if (!refused || now === undefined) return false;
@@ -96,16 +108,34 @@ export class RefusalMemory {
 
   /** For an outage: refuses the check if its key was last known to have no room for it, for the whole wait. */
   recall(check: Check): boolean {
-    const note = check.op <= Op.Yield ? this.#noteOn(check) : undefined;
+    if (check.op > Op.Yield) return false;
+    const now = this.#clock.now();
+    const bannedMs = Math.ceil((this.#bans.get(check.key)?.get(check.space) ?? now) - now);
+    const refused = this.#recallNote(check, now);
+    if (bannedMs <= 0) return refused;
+    check.locked = true;
+    check.waitMs = Math.max(check.waitMs, bannedMs);
+    return true;
+  }
+
+  #recallNote(check: Check, now: number): boolean {
+    const note = this.#noteOn(check);
     if (note === undefined) return false;
     const last = note.check;
-    if (!last.locked && (last.rule.policy.kind === 'concurrency' || check.cost <= last.room)) return false;
-    const known = last.locked || (last.waitMs > 0 && check.cost >= last.cost && Number.isFinite(last.waitMs));
-    const now = this.#clock.now();
+    const hadRoom = last.rule.policy.kind === 'concurrency' || check.cost <= last.room;
+    if (!last.locked && (hadRoom || check.cost > check.rule.capacity)) return false;
+    const known = last.waitMs > 0 && Number.isFinite(last.waitMs) && (last.locked || check.cost >= last.cost);
     const waitMs = known ? last.waitMs : last.resetMs;
     if (now - note.at >= waitMs) return false;
     copyAnswer(check, note, now, waitMs);
     return true;
+  }
+
+  /** Any answer that finds the key unlocked says that the ban is over, whichever instance lifted it. */
+  #learnBan({ space, key, op, cost, locked }: Check, now: number): void {
+    const ends = this.#bans.peek(key);
+    if (op === Op.Lock && cost > 0) this.#bans.set(key, (ends ?? new Map()).set(space, now + cost));
+    else if ((op === Op.Lock || !locked) && ends?.delete(space) && ends.size === 0) this.#bans.delete(key);
   }
 
   #noteOn(check: Check): Note | undefined {

@@ -1,0 +1,171 @@
+import fc from 'fast-check';
+import type { Policy } from 'headgate';
+import { manualClock } from 'headgate/testing';
+import { expect, test } from 'vitest';
+import { fleet, MID_MONTH, sharedRedis, times } from './fixture.js';
+
+const server = sharedRedis();
+const NOW = Date.parse(MID_MONTH);
+const POLICIES: Policy[] = [
+  ...(
+    [
+      'sliding-window',
+      'sliding-log',
+      'sliding-counter',
+      'fixed-window',
+      'token-bucket',
+      'leaky-bucket',
+    ] as const
+  ).map(
+    (algorithm) =>
+      ({
+        algorithm,
+        limit: 50,
+        window: '1m',
+        ...(algorithm === 'leaky-bucket' && { queue: { maxWait: '1ms' } }),
+      }) as Policy,
+  ),
+  { algorithm: 'concurrency', limit: 50 },
+  { calendar: 'month', limit: 50 },
+];
+
+const doubles = fc.oneof(
+  fc.double(),
+  fc.constantFrom(Number.NaN, Infinity, -Infinity, -1, 0, 0.5, 1, 2 ** 52, 2 ** 53, 1e300, 5e-324),
+  fc.integer({ min: 0, max: 100 }),
+  fc.integer({ min: -120_000, max: 120_000 }).map((ms) => NOW + ms),
+);
+
+/** A value with a sound layout and length, so that the script gets as far as its numbers. */
+const wellShaped = fc
+  .tuple(
+    fc.boolean(),
+    fc.integer({ min: -120_000, max: 120_000 }),
+    fc.tuple(doubles, doubles, doubles),
+    fc.array(fc.tuple(doubles, doubles), { maxLength: 4 }),
+  )
+  .map(([locked, ms, head, rest]) => {
+    const numbers = [...head.slice(0, locked ? 3 : 2), ...rest.flat()];
+    const value = Buffer.alloc(11 + numbers.length * 8);
+    value[0] = locked ? 17 : 16;
+    value.writeUIntLE(NOW + ms, 5, 6);
+    for (const [at, number] of numbers.entries()) value.writeDoubleLE(number, 11 + at * 8);
+    return value;
+  });
+
+/** Each gives the damaged value from the sound one. */
+const damages = fc.oneof(
+  { weight: 4, arbitrary: wellShaped.map((value) => () => value) },
+  {
+    weight: 3,
+    arbitrary: fc.tuple(fc.nat(), doubles).map(([at, number]) => (sound: Buffer) => {
+      const value = Buffer.from(sound);
+      if (value.length >= 27)
+        value.writeDoubleLE(number, 11 + (at % Math.floor((value.length - 11) / 8)) * 8);
+      return value;
+    }),
+  },
+  {
+    weight: 2,
+    arbitrary: fc.tuple(fc.nat(), fc.nat(255)).map(
+      ([at, byte]) =>
+        (sound: Buffer) =>
+          Buffer.from(sound).fill(byte, at % sound.length, (at % sound.length) + 1),
+    ),
+  },
+  {
+    weight: 1,
+    arbitrary: fc.nat().map((length) => (sound: Buffer) => sound.subarray(0, length % sound.length)),
+  },
+  { weight: 1, arbitrary: fc.uint8Array({ maxLength: 80 }).map((bytes) => () => Buffer.from(bytes)) },
+);
+
+async function scene(policy: Policy) {
+  const clock = manualClock(NOW - 3000);
+  const { a, prefix } = fleet(server, { policies: { name: 'api', ...policy }, clock, redis: { clock } });
+  for (let count = 0; count < 3; count++) {
+    clock.advance('1s');
+    await a.consume('sound');
+  }
+  await a.consume('sound');
+  const [key = ''] = await a.client.keys(`${prefix}api:*:sound`);
+  return {
+    a,
+    sound: (await a.client.getBuffer(key)) as Buffer,
+    keyOf: (who: string) => key.replace(/sound$/, who),
+  };
+}
+
+test.each(POLICIES)('damaged values of %j harm neither their batch nor the limiter', async (policy) => {
+  const { a, sound, keyOf } = await scene(policy);
+  const values = fc.sample(damages, { seed: 20_310_514, numRuns: 600 }).map((damage) => damage(sound));
+  const faults = await times(values.length, async (at) => {
+    const value = values[at] as Buffer;
+    const who = `damaged${at}`;
+    const charge = await a.consume(who);
+    await a.client.set(keyOf(who), value);
+    const [decision, neighbour] = await Promise.all([a.consume(who), a.consume(`neighbour${at}`)]);
+    const ttl = await a.client.pttl(keyOf(who));
+    await charge.refund();
+    const answers = [decision, await a.consume(who)];
+    await a.unban(who);
+    await a.reset(who);
+    const isWhole = (number: number) => Number.isSafeInteger(number) && number >= 0;
+    const checks = {
+      neighbour: neighbour.allowed && !neighbour.degraded,
+      expiry: ttl !== -1,
+      numbers: answers.every(
+        ({ remaining, resetMs, retryAfterMs = 0 }) =>
+          [remaining, resetMs, retryAfterMs].every(isWhole) && remaining <= 50,
+      ),
+      repair: (await a.consume(who)).remaining === neighbour.remaining,
+    };
+    return Object.entries(checks).flatMap(([name, holds]) =>
+      holds
+        ? []
+        : [
+            `${name}: ${value.toString('hex')} ${JSON.stringify(answers.map(({ remaining, resetMs, retryAfterMs }) => [remaining, resetMs, retryAfterMs].map(String)))}`,
+          ],
+    );
+  });
+  expect(faults.flat().slice(0, 5)).toEqual([]);
+  expect(a.changes).toEqual([]);
+});
+
+test.each([
+  ['a counter of another library', 'SET', '17'],
+  ['JSON', 'SET', '{"count":3}'],
+  ['an empty string', 'SET', ''],
+  ['a later version', 'SET', `\x20${'\x01'.repeat(26)}`],
+  ['a megabyte', 'SET', 'x'.repeat(2 ** 20)],
+  ['a list', 'RPUSH', 'a'],
+  ['a set', 'SADD', 'a'],
+])('%s under a key is replaced by a fresh count that expires', async (_, command, value) => {
+  const { a, keyOf } = await scene({ limit: 50, window: '1m' });
+  await a.client.call(command, keyOf('x'), value);
+  expect(await times(3, async () => (await a.consume('x')).remaining)).toEqual([49, 48, 47]);
+  expect(await a.client.pttl(keyOf('x'))).toBeGreaterThan(0);
+});
+
+test('a key that has lost its expiry gets it back, even from a refusal, and keeps its count', async () => {
+  const { a, keyOf } = await scene({ limit: 4, window: '1m' });
+  await a.client.persist(keyOf('sound'));
+  expect(await a.consume('sound')).toMatchObject({ allowed: false });
+  expect(await a.client.pttl(keyOf('sound'))).toBeGreaterThan(0);
+});
+
+test('foreign keys and entries among the overrides leave the rest working', async () => {
+  const { a, member, prefix } = fleet(server, { policies: { name: 'api', limit: 5, window: '1h' } });
+  for (const part of ['texts', 'ends', 'version'])
+    await a.client.rpush(`${prefix}{overrides.}${part}`, 'foreign');
+  expect(await a.overrides()).toEqual([]);
+  await a.override('api', { limit: 9, for: '1h', owner: 'support', reason: 'import' });
+  await a.client.hset(`${prefix}{overrides.}texts`, {
+    bare: 'foreign',
+    broken: '9999999999999|{',
+    later: '9999999999999|{"v":2}',
+  });
+  const started = member();
+  expect(await started.consume('x')).toMatchObject({ limit: 9, degraded: false });
+  expect(started.lines).toContain('HEADGATE_UNREADABLE_RECORD');
+});
