@@ -1,0 +1,71 @@
+import { FRAMEWORKS, type FrameworkId } from '../apps/framework.js';
+import { ONE, SCARCE, THREE } from '../load/quotas.js';
+import { contest, cpuAbove, overRounds, type Rounds } from '../measure/contest.js';
+import { showFigure } from '../measure/figure.js';
+import { byName, mapValues } from '../measure/records.js';
+import { measureRow } from '../measure/row.js';
+import { job } from '../measure/thread.js';
+import type { Pace } from '../measure/turns.js';
+import { PEERS } from '../peers/peer.js';
+import { Scoreboard, type Target } from '../report/scoreboard.js';
+import { gridOf, type Table } from '../report/table.js';
+import { CONTROL, cpuContestant, type Traffic, WITH_METRICS } from './contestant.js';
+
+const CONTESTANT = require.resolve('./contestant.js');
+const PACE: Pace = { warmUpMs: 500, warmUpCount: 8_000, turnMs: 8, rounds: 50 };
+
+const PLAIN: Traffic = { quotas: ONE, family: 'IPv4', status: 200 };
+const TRAFFIC: Record<string, Traffic> = {
+  'admitted, IPv4': PLAIN,
+  'admitted, IPv6': { ...PLAIN, family: 'IPv6' },
+  'refused, IPv4': { quotas: SCARCE, family: 'IPv4', status: 429 },
+  'refused, IPv6': { quotas: SCARCE, family: 'IPv6', status: 429 },
+  '3 policies': { ...PLAIN, quotas: THREE },
+};
+
+function targetsOf(framework: FrameworkId, traffic: Traffic): Target[] {
+  const against = PEERS[framework];
+  if (traffic.quotas === THREE) return [{ against, is: '≤', bound: 1 / 3 }];
+  const targets: Target[] =
+    framework === 'express'
+      ? [
+          { note: 'to express-rate-limit', against: ['express-rate-limit'], is: '≤', bound: 1 / 4 },
+          { note: 'to hitlimit', against: ['hitlimit'], is: '≤', bound: 1 },
+        ]
+      : [{ against, is: '≤', bound: 1 / 2 }];
+  if (traffic !== PLAIN) return targets;
+  return [...targets, { ...(targets.at(-1) as Target), note: 'Prometheus on', subject: WITH_METRICS }];
+}
+
+/** CPU time for each request, on every framework, with the memory store. */
+export async function cpuTables(): Promise<Table[]> {
+  const board = new Scoreboard();
+  const aboveBare: Record<string, Record<string, string>> = {};
+  for (const [framework, title] of Object.entries(FRAMEWORKS) as [FrameworkId, string][]) {
+    for (const [kind, traffic] of Object.entries(TRAFFIC)) {
+      await measureRow(`${title}, ${kind}`, async (row) => {
+        const names = [
+          'Headgate',
+          ...PEERS[framework],
+          ...(traffic === PLAIN ? [WITH_METRICS, CONTROL] : []),
+        ];
+        const entries = byName(names, (name) => job(CONTESTANT, cpuContestant, framework, name, traffic));
+        const results = await contest(row, entries, PACE);
+        const figures = mapValues(results, (rounds) => cpuAbove(rounds, 'limiter', 'headers'));
+        board.add(row, figures, 'µs', targetsOf(framework, traffic));
+
+        const { [CONTROL]: _control, ...limiters } = results;
+        const own = results.Headgate as Rounds;
+        aboveBare[row] = {
+          'Bare app, in all': showFigure(overRounds(own, 'bare', ({ cpuUs }) => cpuUs)),
+          'Headers only': showFigure(cpuAbove(own, 'headers', 'bare')),
+          ...mapValues(limiters, (rounds) => showFigure(cpuAbove(rounds, 'limiter', 'bare'))),
+        };
+      });
+    }
+  }
+  return [
+    ...board.tables('CPU per request, above only writing the headers'),
+    gridOf('CPU per request in µs, above the bare app', 'Work', aboveBare),
+  ];
+}

@@ -1,0 +1,43 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Nodes } from '../deciders/connect.js';
+import { assertCounted } from '../deciders/decider.js';
+import { onRedis } from '../deciders/on-redis.js';
+import { Callers } from '../load/callers.js';
+import { ipv4, listOf } from '../load/clients.js';
+import type { Quotas } from '../load/quotas.js';
+import type { Contestant } from '../measure/turns.js';
+import { workMeter } from './info.js';
+
+/** The traffic of one row. */
+export interface Demand {
+  quotas: Quotas;
+  keys: number;
+  callers: number;
+  admitted: boolean;
+}
+
+/** One limiter on Redis, whose keys have all been used before and, for a row of refusals, are spent. */
+export async function redisContestant(
+  name: string,
+  demand: Demand,
+  nodes: Nodes,
+  prefix: string,
+): Promise<Contestant> {
+  const { quotas, admitted } = demand;
+  const subject = await onRedis(name, quotas, nodes, prefix);
+  const keys = listOf(demand.keys, ipv4);
+  const earlier = new Callers(subject, keys, admitted ? 128 : 1);
+  if (admitted) await earlier.ask(keys.length, true);
+  else {
+    // Spaced out, since koa-ratelimit counts hits at one instant once.
+    for (let hit = 0; hit < quotas[0].limit; hit++)
+      await Promise.all([earlier.ask(keys.length, true), sleep(5)]);
+  }
+  const callers = new Callers(subject, keys, demand.callers);
+  return {
+    lanes: { decide: (count) => callers.ask(count, admitted) },
+    least: demand.callers * 4,
+    observe: await workMeter(nodes),
+    verify: () => admitted && assertCounted(subject, keys, earlier.sent + callers.sent),
+  };
+}

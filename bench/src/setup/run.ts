@@ -1,0 +1,35 @@
+import { contest, overRounds, type Rounds } from '../measure/contest.js';
+import type { Figure } from '../measure/figure.js';
+import { measureRow } from '../measure/row.js';
+import { inThread, job } from '../measure/thread.js';
+import type { Pace } from '../measure/turns.js';
+import { type Growth, growthOf, growthTable, neededBy, type Sized } from '../report/growth.js';
+import type { Table } from '../report/table.js';
+import { kilobytesBuilt, taskContestant } from './contestant.js';
+import { importTable } from './import-time.js';
+import { TASKS } from './tasks.js';
+
+const CONTESTANT = require.resolve('./contestant.js');
+const PACE: Pace = { warmUpMs: 100, turnMs: 8, rounds: 5 };
+const TIME = 'Time in ms';
+const MEMORY = 'Memory in kB';
+
+/** Start-up and operators' calls at two sizes, and import times. */
+export async function setupTables(): Promise<Table[]> {
+  const results = new Map<Sized, Record<string, Growth>>();
+  for (const task of TASKS) {
+    await measureRow(task.name, async (row) => {
+      const rounds = (await contest(row, { Headgate: job(CONTESTANT, taskContestant, row) }, PACE))
+        .Headgate as Rounds;
+      const time = (lane: string): Figure => overRounds(rounds, lane, ({ wallUs }) => wallUs / 1_000);
+      const memory = (size: number): Promise<Figure> => inThread(job(CONTESTANT, kilobytesBuilt, row, size));
+      const [small, large] = task.sizes;
+      results.set(task, {
+        [TIME]: growthOf(time('small'), time('large'), neededBy(task)),
+        ...(task.builds && { [MEMORY]: growthOf(await memory(small), await memory(large), neededBy(task)) }),
+      });
+    });
+  }
+  const title = "Start-up and operators' calls at two sizes, worst growth first";
+  return [growthTable(title, [TIME, MEMORY], results), await importTable()];
+}
