@@ -1,4 +1,5 @@
 import { placesLeft } from '../algorithms/leaky-bucket.js';
+import type { Identity } from '../identity/identity.js';
 import type { Cost } from '../policy/cost.js';
 import type { Reason } from '../policy/key-space.js';
 import type { Check } from '../store/check.js';
@@ -41,6 +42,8 @@ export interface Decision {
   readonly degraded: boolean;
   /** The state of every enforced policy that was asked. */
   readonly policies: readonly PolicyState[];
+  /** Who was counted, as `usage` takes it. It may hold an API key, so it is left out of JSON and logs. */
+  readonly identity: Identity;
   /** Gives back all that was charged, permits too. It never touches a later window. Idempotent. */
   refund(): Promise<void>;
   /**

@@ -155,11 +155,10 @@ export class Engine implements Keeper {
     return {
       signal: () => ask.signal?.(),
       retry: (last) => {
-        const paid = last.filter((check) => check.charged > 0);
-        const unpaid = last.filter((check) => check.charged === 0).map((check) => this.#renewed(check, ask));
-        return andThen(this.parts.storage.run(unpaid), (answers) =>
-          last.map((check) => (paid.includes(check) ? check : (answers.shift() as Check))),
-        );
+        // Attempts that have been charged are not asked again.
+        const unpaid = last.filter((check) => check.charged === 0);
+        const answer = this.parts.storage.run(unpaid.map((check) => this.#renewed(check, ask)));
+        return andThen(answer, (answers) => last.map((check) => answers[unpaid.indexOf(check)] ?? check));
       },
       undo: (checks) => {
         for (const check of checks) if (!isAttempt(check)) this.#handBack(check, check.charged);

@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { manualClock } from '../testing/manual-clock.js';
 import { createLimiter } from './create-limiter.js';
@@ -30,6 +31,12 @@ describe('identity', () => {
     ['global', 'a', {}, true],
   ])('by %s, %o and %o share a bucket: %s', (by, a, b, expected) => {
     expect(sameBucket(by, a, b)).toBe(expected);
+  });
+
+  test('a decision has its identity, but does not print it', () => {
+    const decision = start(minute(1)).consumeSync({ apiKey: 'SECRET' });
+    expect(decision.identity).toEqual({ apiKey: 'SECRET' });
+    expect(JSON.stringify([decision, { ...decision }]) + inspect(decision)).not.toContain('SECRET');
   });
 
   test('ipv6Subnet sets the prefix', () => {

@@ -2,6 +2,7 @@ import { inspect } from 'node:util';
 import { UNKNOWN_WAIT_MS } from '../algorithms/algorithm.js';
 import { Op } from '../algorithms/step.js';
 import { andThen, type MaybePromise, whenAll } from '../base/maybe-promise.js';
+import type { Identity } from '../identity/identity.js';
 import type { CompiledPolicy } from '../policy/compile.js';
 import { assertCost, type Cost, unitsFor } from '../policy/cost.js';
 import type { Reason } from '../policy/key-space.js';
@@ -20,6 +21,7 @@ import type { Client } from './events.js';
 
 /** The request behind a stage's checks. */
 export interface Witness {
+  readonly identity: Identity;
   readonly canWait: boolean;
   clientOf(check: Check): Client;
 }
@@ -73,6 +75,11 @@ export class Verdict implements Decision {
 
   get policies(): PolicyState[] {
     return this.#checks.filter(shows).map((check) => ({ ...usageOf(check), allowed: check.waitMs === 0 }));
+  }
+
+  get identity(): Identity {
+    const later = [...(this.#extras?.stages.values() ?? [])].at(-1);
+    return (later?.witness ?? this.#witness)?.identity ?? {};
   }
 
   get hasTicket(): boolean {
