@@ -1,24 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { createServer } from 'node:http';
-import { startRedis } from '@headgate/rig';
 import express from 'express';
 import { memoryStore } from 'headgate';
 import { rateLimit } from 'headgate/express';
 import { redisStore } from 'headgate/redis';
-import { Redis } from 'ioredis';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { redisForFile } from './redis.js';
 import { atOnce, heldHandler, inTurn, listen, tally } from './site.js';
 
-let server;
-let client;
-beforeAll(async () => {
-  server = await startRedis();
-  client = new Redis(server.port, server.host);
-});
-afterAll(async () => {
-  client.disconnect();
-  await server.stop();
-});
+const real = redisForFile();
 
 /** Stands for authentication. */
 const identify = (req) => ({ tenant: req.get('tenant'), priority: req.get('priority') });
@@ -26,7 +16,7 @@ const as = (tenant, headers = {}) => ({ headers: { tenant, ...headers } });
 
 describe.each([
   ['one instance in memory', 1, () => memoryStore()],
-  ['two instances on Redis', 2, (prefix) => redisStore(client, { prefix })],
+  ['two instances on Redis', 2, (prefix) => redisStore(real.client, { prefix })],
 ])('%s', (_name, instances, storeAt) => {
   /** Sends to the instances in turn. `work` is the slow part, which the test ends. */
   async function fleet(policies, route) {

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { startRedis } from '@headgate/rig';
 import { redisStore } from 'headgate/redis';
-import { Redis } from 'ioredis';
-import { afterAll, beforeAll, describe, test } from 'vitest';
+import { describe, test } from 'vitest';
 import { frameworks } from './frameworks.js';
+import { redisForFile } from './redis.js';
 import { addresses } from './scenarios/addresses.js';
 import { apiKeys } from './scenarios/api-keys.js';
 import { counting } from './scenarios/counting.js';
@@ -15,19 +14,10 @@ import { serveOn } from './site.js';
 /** Rows are `[name, run, { redis, only }]`. With `redis` a row runs on both stores; `only` picks frameworks. */
 const table = { addresses, apiKeys, counting, routes, responses, protection };
 
-let server;
-let client;
-beforeAll(async () => {
-  server = await startRedis();
-  client = new Redis(server.port, server.host);
-});
-afterAll(async () => {
-  client.disconnect();
-  await server.stop();
-});
+const real = redisForFile();
 
 const onRedis = (clock) => ({
-  store: redisStore(client, { clock, prefix: `${randomUUID()}:` }),
+  store: redisStore(real.client, { clock, prefix: `${randomUUID()}:` }),
   storeTimeout: '20s',
 });
 
@@ -36,7 +26,8 @@ for (const framework of frameworks) {
     describe(`${framework.name}: ${topic}`, () => {
       for (const [name, run, { redis = false, only = () => true } = {}] of rows) {
         if (!only(framework)) continue;
-        const on = (store) => () => run((...plan) => serveOn(framework, store, ...plan), framework, server);
+        const on = (store) => () =>
+          run((...plan) => serveOn(framework, store, ...plan), framework, real.server);
         if (redis !== 'only') test(name, on(undefined));
         if (redis) test(`${name} (Redis)`, on(onRedis));
       }

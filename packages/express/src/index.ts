@@ -11,6 +11,7 @@ import {
   methodDecorator,
   type Outcome,
   type RateLimitDecorator,
+  type Refusal,
   type Route,
 } from 'headgate/adapter';
 import { express } from './framework.js';
@@ -28,8 +29,8 @@ declare global {
 
 /** Options of {@link rateLimit}. */
 export interface RateLimitOptions extends HttpOptions<Request> {
-  /** Sends the refusal, or passes an error to `next`. Status and headers are set; see `req.rateLimit`. */
-  onLimited?: (req: Request, res: Response, next: NextFunction) => unknown;
+  /** Sends the refusal, or passes an error to `next`. Status and headers are set; `refusal` has the default body. */
+  onLimited?: (req: Request, res: Response, next: NextFunction, refusal: Refusal) => unknown;
 }
 
 /** Middleware that leaves the types of a route's parameters and body as they are. */
@@ -58,7 +59,7 @@ class ExpressGate extends Gate<Request, Response> {
   #act(outcome: Outcome, req: Request, res: Response, next: NextFunction): MaybePromise<boolean> {
     if (typeof outcome === 'string') return outcome === 'pass';
     res.statusCode = outcome.status;
-    if (this.onLimited) return andThen(this.onLimited(req, res, next), () => false);
+    if (this.onLimited) return andThen(this.onLimited(req, res, next, outcome), () => false);
     res.setHeader('content-type', outcome.contentType).end(outcome.body);
     return false;
   }

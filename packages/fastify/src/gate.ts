@@ -6,12 +6,13 @@ import {
   type HttpOptions,
   type MaybePromise,
   type Outcome,
+  type Refusal,
 } from 'headgate/adapter';
 
 /** The options that are not about where the plugin runs. */
 export interface GateOptions extends HttpOptions<FastifyRequest> {
-  /** Answers the refusal as a handler does. Status and headers are set; see `request.rateLimit`. */
-  onLimited?: (request: FastifyRequest, reply: FastifyReply) => unknown;
+  /** Answers the refusal as a handler does. Status and headers are set; `refusal` has the default body. */
+  onLimited?: (request: FastifyRequest, reply: FastifyReply, refusal: Refusal) => unknown;
 }
 
 export class FastifyGate extends Gate<FastifyRequest, FastifyReply> {
@@ -34,10 +35,9 @@ export class FastifyGate extends Gate<FastifyRequest, FastifyReply> {
       reply.header('content-type', `${outcome.contentType}; charset=utf-8`).send(outcome.body);
       return false;
     }
-    const returned = this.onLimited(request, reply);
+    const returned = this.onLimited(request, reply, outcome);
     return andThen(returned, (payload) => {
-      const owed =
-        payload === undefined ? returned instanceof Promise && !reply.raw.headersSent : payload !== reply;
+      const owed = payload !== undefined || (returned instanceof Promise && !reply.raw.headersSent);
       if (owed && !reply.sent) reply.send(payload);
       return false;
     });

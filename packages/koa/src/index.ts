@@ -8,6 +8,7 @@ import {
   methodDecorator,
   type Outcome,
   type RateLimitDecorator,
+  type Refusal,
   type Route,
 } from 'headgate/adapter';
 import type { Context, Middleware } from 'koa';
@@ -22,8 +23,8 @@ declare module 'koa' {
 
 /** Options of {@link rateLimit}. */
 export interface RateLimitOptions extends HttpOptions<Context> {
-  /** Sets the refusal's body, or throws. Status and headers are set; see `ctx.state.rateLimit`. */
-  onLimited?: (ctx: Context) => unknown;
+  /** Sets the refusal's body, or throws. Status and headers are set; `refusal` has the default body. */
+  onLimited?: (ctx: Context, refusal: Refusal) => unknown;
 }
 
 /** The middleware for the whole app. */
@@ -51,7 +52,7 @@ class KoaGate extends Gate<Context, Context> {
       return onHandled === undefined ? next() : (async () => next())().finally(() => onHandled('returned'));
     }
     ctx.status = outcome.status;
-    if (this.onLimited) return andThen(this.onLimited(ctx), () => undefined);
+    if (this.onLimited) return andThen(this.onLimited(ctx, outcome), () => undefined);
     ctx.res.setHeader('content-type', outcome.contentType);
     ctx.body = outcome.body;
     return undefined;

@@ -78,6 +78,16 @@ export const apiKeys = [
     redis,
   ],
   [
+    "a handler finds the key's fields in the decision",
+    async (serve) => {
+      const handle = ({ decision: { identity } }) => ({ body: `${identity.tenant} ${identity.plan}` });
+      for (const limit of [undefined, { limit: 5, window: '1m' }]) {
+        const site = await serve(api, keyring().options, { routes: { 'GET /': { limit, handle } } });
+        expect((await site.send('/', key('real'))).body).toBe('acme pro');
+      }
+    },
+  ],
+  [
     'a key is known for an hour',
     async (serve) => {
       const site = await serve(api, keyring().options);

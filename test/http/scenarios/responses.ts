@@ -1,7 +1,7 @@
 import { runInNewContext } from 'node:vm';
 import got from 'got';
 import { getRateLimit } from 'ratelimit-header-parser';
-import { parseItem, parseList } from 'structured-headers';
+import { parseDictionary, parseItem, parseList } from 'structured-headers';
 import { expect } from 'vitest';
 import { inTurn, START } from '../site.js';
 
@@ -36,6 +36,21 @@ export const responses = [
         [100, { w: 60 }],
         [1000, { w: 86_400 }],
       ]);
+    },
+  ],
+  [
+    'draft-7 has one dictionary, and cannot go with draft-10',
+    async (serve) => {
+      const response = await (await serve([burst, daily], { headers: 'draft-7' })).send();
+      expect(limitHeaders(response)).toEqual({
+        ratelimit: 'limit=100, remaining=99, reset=60',
+        'ratelimit-policy': '100;w=60, 1000;w=86400',
+      });
+      expect(getRateLimit(response.headers)).toMatchObject({ limit: 100, remaining: 99 });
+      expect(parseDictionary(response.headers.ratelimit).get('reset')[0]).toBe(60);
+      await expect(serve(burst, { headers: ['draft-7', 'draft-10'] })).rejects.toThrow(
+        /^options\.headers .*either/,
+      );
     },
   ],
   [
@@ -194,6 +209,20 @@ export const responses = [
           [],
         ]);
       }
+    },
+  ],
+  [
+    'onLimited can send the default refusal',
+    async (serve, { family }) => {
+      const onLimited = {
+        express: (_req, res, _next, { contentType, body }) => res.type(contentType).send(body),
+        fastify: (_request, reply, { contentType, body }) => reply.type(contentType).send(body),
+        koa: (ctx, { contentType, body }) => Object.assign(ctx, { type: contentType, body }),
+      }[family];
+      const site = await serve(one, { onLimited });
+      const { status, headers, body } = await refusalOf(site);
+      expect([status, JSON.parse(body)['violated-policies'], site.errors]).toEqual([429, ['one'], []]);
+      expect(headers['content-type']).toMatch(/^application\/problem\+json/);
     },
   ],
   [

@@ -8,6 +8,7 @@ import type { HeaderDialect } from './options.js';
 
 const NAMES: Record<HeaderDialect, string> = {
   'draft-6': 'RateLimit-Limit, RateLimit-Remaining, RateLimit-Reset, RateLimit-Policy',
+  'draft-7': 'RateLimit, RateLimit-Policy',
   'draft-10': 'RateLimit, RateLimit-Policy',
   // This reset is a time on the server's clock, which `Date` tells.
   'x-ratelimit': 'X-RateLimit-Limit, X-RateLimit-Remaining, X-RateLimit-Reset, Date',
@@ -40,6 +41,7 @@ export class HeaderWriter<Res> {
   readonly #framework: Framework<never, Res>;
   readonly #clock: Clock;
   readonly #draft6: boolean;
+  readonly #draft7: boolean;
   readonly #draft10: boolean;
   readonly #legacy: boolean;
   readonly #labels = new WeakMap<Allowance, Labels>();
@@ -48,6 +50,7 @@ export class HeaderWriter<Res> {
     this.#framework = framework;
     this.#clock = clock;
     this.#draft6 = dialects.includes('draft-6');
+    this.#draft7 = dialects.includes('draft-7');
     this.#draft10 = dialects.includes('draft-10');
     this.#legacy = dialects.includes('x-ratelimit');
     this.exposed = [
@@ -77,13 +80,16 @@ export class HeaderWriter<Res> {
     }
     if (tightest === undefined) return;
     const remaining = `${remainingOf(tightest)}`;
+    const reset = Math.ceil(resetOf(tightest) / 1000);
     if (this.#draft6) {
       framework.setHeader(res, 'ratelimit-limit', limit);
       framework.setHeader(res, 'ratelimit-remaining', remaining);
-      framework.setHeader(res, 'ratelimit-reset', `${Math.ceil(resetOf(tightest) / 1000)}`);
+      framework.setHeader(res, 'ratelimit-reset', `${reset}`);
     }
+    if (this.#draft7)
+      framework.setHeader(res, 'ratelimit', `limit=${limit}, remaining=${remaining}, reset=${reset}`);
     if (this.#draft10) framework.setHeader(res, 'ratelimit', states);
-    if (this.#draft6 || this.#draft10) framework.setHeader(res, 'ratelimit-policy', policies);
+    if (this.#draft6 || this.#draft7 || this.#draft10) framework.setHeader(res, 'ratelimit-policy', policies);
     if (this.#legacy) {
       framework.setHeader(res, 'x-ratelimit-limit', limit);
       framework.setHeader(res, 'x-ratelimit-remaining', remaining);
@@ -124,7 +130,7 @@ export class HeaderWriter<Res> {
     const { limit } = rule.unbraked ?? rule.whole ?? rule;
     const seconds = Math.ceil((period ? period.end - period.start : rule.windowMs) / 1000);
     const span = rule.policy.kind === 'concurrency' ? ';qu="concurrent-requests"' : `;w=${seconds}`;
-    // The two drafts give one header two forms. The later wins.
+    // The drafts give one header two forms. The latest wins.
     const item = this.#draft10 ? `${name};q=${limit}${span}` : `${limit}${span}`;
     return { name, limit: String(rule.limit), item, until: period?.end ?? Number.POSITIVE_INFINITY };
   }

@@ -14,7 +14,7 @@ export type Awaitable<T> = T | PromiseLike<T>;
 export type Identify<Req> = (req: Req) => Awaitable<Identity | null | undefined>;
 
 /** A form of the rate-limit headers. */
-export type HeaderDialect = 'draft-6' | 'draft-10' | 'x-ratelimit';
+export type HeaderDialect = 'draft-6' | 'draft-7' | 'draft-10' | 'x-ratelimit';
 
 /** How API keys are read and checked. */
 export interface ApiKeyOptions<Req> {
@@ -52,7 +52,14 @@ export interface HttpOptions<Req> extends LimiterSettings {
 
 const headerName = v.message(v.pipe(v.string(), v.regex(/^[\w!#$%&'*+.^`|~-]+$/)), "a header's name");
 const addresses = v.message(v.array(v.string()), 'a list of addresses and CIDRs');
-const dialect = oneOf(['draft-6', 'draft-10', 'x-ratelimit']);
+const dialect = oneOf(['draft-6', 'draft-7', 'draft-10', 'x-ratelimit']);
+const dialects = v.pipe(
+  v.array(dialect),
+  v.check(
+    (list) => !(list.includes('draft-7') && list.includes('draft-10')),
+    "either 'draft-7' or 'draft-10', since both write the RateLimit header",
+  ),
+);
 
 export const httpOptionsSchema: v.GenericSchema = fields({
   identify: v.optional(callback),
@@ -76,7 +83,7 @@ export const httpOptionsSchema: v.GenericSchema = fields({
   allow: v.optional(addresses),
   block: v.optional(addresses),
   headers: v.optional(
-    v.lazy((input) => (input === false ? v.any() : Array.isArray(input) ? v.array(dialect) : dialect)),
+    v.lazy((input) => (input === false ? v.any() : Array.isArray(input) ? dialects : dialect)),
   ),
   maxRetryAfter: v.optional(duration),
   onLimited: v.optional(callback),
