@@ -31,7 +31,7 @@ export async function serve(
   install: (app: FastifyInstance) => unknown,
   routes: Route[] = [],
 ): Promise<Server> {
-  const app = Fastify({ trustProxy: isProxy, LATER });
+  const app = Fastify({ trustProxy: isProxy });
   await install(app);
   for (const [at, route] of routes.entries()) app.route({ method: 'GET', url: `/${at}`, ...route });
   app.get(LATER, (request, reply) => process.nextTick(handler, request, reply));
