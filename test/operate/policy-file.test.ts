@@ -51,9 +51,18 @@ describe.each([
     ['clean', text],
     ['with a byte order mark', `\ufeff${text}`],
     ['with CRLF', text.replaceAll('\n', '\r\n')],
+    ['with CR alone', text.replaceAll('\n', '\r')],
     ['with blank lines and trailing spaces', `\n\n${text.replaceAll('\n', '  \n\n')}`],
   ])('reads the same %s', (_how, saved) => {
     expect(loadPolicyFile(scratchFile(name, saved))).toEqual(CONTENT);
+  });
+
+  test.each([
+    ['Markdown fence', `\`\`\`\n${text}\n\`\`\``],
+    ['// or /* comment', `// limits\n${text}`],
+    ['no-break space', text.replace(': ', ':\u00a0')],
+  ])('names a %s', (cause, saved) => {
+    expect(errorFrom(scratchFile(name, saved)).message).toContain(cause);
   });
 
   test('names the encoding of a file saved as UTF-16', () => {

@@ -24,6 +24,7 @@ test.each([
   ['clean', TEXT],
   ['with a byte order mark', `\ufeff${TEXT}`],
   ['with CRLF', TEXT.replaceAll('\n', '\r\n')],
+  ['with CR alone', TEXT.replaceAll('\n', '\r')],
   ['with blank lines', `\n${TEXT.replaceAll('\n', ' \n\n')}`],
   ['with no last newline', TEXT.trim()],
   ['with Latin-1 in it', Buffer.from(TEXT.replaceAll('curl', 'café'), 'latin1')],
@@ -77,11 +78,16 @@ test('unreadable lines are all counted, and the first are named by file and line
   expect(
     report.skippedLines.map(({ reason, count, lines }) => [reason, count, lines.length, lines[0]]),
   ).toEqual([
-    ['is not in common, combined or JSON format', 150, 100, { file, line: 7 }],
+    ['is not in common, combined or JSON Lines format', 150, 100, { file, line: 7 }],
     ['is not valid JSON', 1, 1, { file, line: 3 }],
     ['has no time, or one that is not a date with its offset', 1, 1, { file, line: 4 }],
     ['is too long', 1, 1, { file, line: 5 }],
   ]);
+});
+
+test('line numbers hold where a CRLF is split between chunks', async () => {
+  const { stdout } = await headgate(replayWith(TWO_A_MINUTE), [`${STEADY[0]}\r`, '\n', 'junk\r', '\njunk']);
+  expect(stdout).toContain('standard input:2, standard input:3\n');
 });
 
 test('a gzip file that breaks off is replayed that far, and says so', async () => {

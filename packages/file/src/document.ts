@@ -3,14 +3,7 @@ import { validate } from 'headgate/schema';
 import { type Document, isMap, isNode, isPair, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { PolicyFileError } from './file-error.js';
 import { fileSchema, type PolicyFile } from './schema.js';
-
-/** The parser's words for these are meant for programmers of the parser. */
-const REWORDED: Readonly<Record<string, string>> = {
-  MULTIPLE_DOCS: 'A second YAML document starts here. Keep to one.',
-  DUPLICATE_KEY: 'This field is given twice.',
-  TAG_RESOLVE_FAILED:
-    'This is no JSON value or YAML tag. JSON has no comments, and its text takes double quotes.',
-};
+import { explainSyntax } from './syntax.js';
 
 /** An id such as `007`, or one of 19 digits, would be another client's once it had been read as a number. */
 function keepIdsAsWritten(document: Document): void {
@@ -33,15 +26,16 @@ export class PolicyDocument {
   /** Throws a {@link PolicyFileError} for the first mistake. */
   constructor(file: string, text: string) {
     this.#file = file;
+    const source = text.replace(/\r\n?/g, '\n');
     // JSON is YAML too, so one parser finds the lines, and fields given twice, in both.
-    this.#document = parseDocument(text, {
+    this.#document = parseDocument(source, {
       lineCounter: this.#lines,
       schema: /\.json$/i.test(file) ? 'json' : 'core',
       merge: true,
       stringKeys: true,
       prettyErrors: false,
     });
-    const data = this.#data();
+    const data = this.#data(source);
     this.#explained(() => validate(fileSchema, data, '', 'HEADGATE_INVALID_FILE'));
     const { policies, overrides } = data as PolicyFile;
     this.content = { policies, overrides: overrides ?? [] };
@@ -55,13 +49,15 @@ export class PolicyDocument {
     this.#explained(() => limiter.reload(policies, { overrides }));
   }
 
-  #data(): object {
+  #data(source: string): object {
     const document = this.#document;
     const wrong = (problem: string, line?: number): Error =>
       new PolicyFileError('HEADGATE_INVALID_FILE', this.#file, problem, { line });
     const [fault] = [...document.errors, ...document.warnings];
-    if (fault)
-      throw wrong(REWORDED[fault.code] ?? `${fault.message}.`, this.#lines.linePos(fault.pos[0]).line);
+    if (fault) {
+      const { line } = this.#lines.linePos(fault.pos[0]);
+      throw wrong(explainSyntax(fault, source.split('\n')[line - 1] ?? ''), line);
+    }
     if (!isMap(document.contents)) {
       const found = document.contents === null ? 'is empty' : 'has no `policies` at its top';
       throw wrong(`The file ${found}. Give \`policies\` with a list under it, or with [] to limit nothing.`);

@@ -22,7 +22,7 @@ export interface Entry {
 
 /** Why a line is skipped. Each completes "the line …". */
 export const Fault = {
-  format: 'is not in common, combined or JSON format',
+  format: 'is not in common, combined or JSON Lines format',
   json: 'is not valid JSON',
   time: 'has no time, or one that is not a date with its offset',
   address: 'has no client address',

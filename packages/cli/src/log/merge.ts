@@ -69,7 +69,7 @@ export class Merge<Item extends Timed> {
     let earliest = Number.POSITIVE_INFINITY;
     for (const untrimmed of lines) {
       cursor.line++;
-      // This also drops a carriage return, and the byte order mark of each file that `cat` has joined.
+      // This also drops a byte order mark, even that of a later file which `cat` has joined on.
       const line = untrimmed.trim();
       if (line === '') continue;
       this.lines++;

@@ -42,9 +42,14 @@ export class LogSource {
   async *lines(): AsyncGenerator<string[], void> {
     const decoder = new StringDecoder('utf8');
     let rest = '';
+    let endedInReturn = false;
     try {
       for await (const chunk of await this.#unzipped()) {
-        const lines = decoder.write(chunk).split('\n');
+        const text = decoder.write(chunk);
+        const lines = text.split(text.includes('\r') ? /\r\n?|\n/ : '\n');
+        // A CRLF that two chunks share ends one line, not two.
+        if (endedInReturn && text[0] === '\n') lines.shift();
+        endedInReturn = text.endsWith('\r');
         lines[0] = rest.length > MAX_LINE_LENGTH ? rest : rest + lines[0];
         rest = lines.pop() as string;
         yield lines;
