@@ -29,6 +29,17 @@ export function fields<const Entries extends v.ObjectEntries>(
   });
 }
 
+/** Values by name. `v.record` on its own would take a list too. */
+export function table(
+  name: v.GenericSchema<string>,
+  value: v.GenericSchema,
+  expected: string,
+): v.GenericSchema {
+  const record = v.record(name, value, expected);
+  const wrong = v.custom(() => false, expected);
+  return v.lazy((input) => (Array.isArray(input) ? wrong : record));
+}
+
 /** A whole number in a range. */
 export function wholeNumber(min: number, max: number): v.GenericSchema<number> {
   return v.message(

@@ -2,7 +2,7 @@ import { DateTime } from 'luxon';
 import * as v from 'valibot';
 import { MAX_LOG_LIMIT } from '../algorithms/sliding-window.js';
 import { fieldError, quote } from '../base/errors.js';
-import { fields, validate } from '../base/validate.js';
+import { fields, table, validate } from '../base/validate.js';
 import type { Identity } from '../identity/identity.js';
 import type { CompiledPolicy } from '../policy/compile.js';
 import { policyName, units } from '../policy/schema.js';
@@ -104,7 +104,7 @@ const declaredSchema = fields({ policy: policyName, identity: anyIdentity, ...co
 export const overrideDataSchema: v.GenericSchema = fields({
   policy: policyName,
   identity: v.optional(
-    v.union([v.string(), v.record(v.string(), v.union([v.string(), v.number()]))], IDENTITY),
+    v.union([v.string(), table(v.string(), v.union([v.string(), v.number()]), IDENTITY)], IDENTITY),
   ),
   ...common,
   until: momentText,

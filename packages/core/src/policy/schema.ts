@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { MAX_UNITS } from '../algorithms/exact.js';
 import { MAX_LOG_LIMIT } from '../algorithms/sliding-window.js';
 import { fieldError } from '../base/errors.js';
-import { fields, flag, oneOf, validate, wholeNumber } from '../base/validate.js';
+import { fields, flag, oneOf, table, validate, wholeNumber } from '../base/validate.js';
 import { isTimeZone } from '../time/calendar.js';
 import { DAY_MS, duration, durationUpTo } from '../time/duration.js';
 import type { Limit, Policy } from './policy.js';
@@ -67,7 +67,7 @@ function policyWith(limit: v.GenericSchema): v.GenericSchema {
     ),
     by: v.optional(either(field, listOf(field, 8, 'fields'))),
     when: v.optional(
-      v.record(
+      table(
         field,
         v.message(
           v.union([v.boolean(), value, v.pipe(v.array(value), v.minLength(1))]),

@@ -1,8 +1,8 @@
 /**
- * The stored format, version 1, little-endian. The first byte is the version × 16 + the layout:
+ * The stored format, version 1. All numbers are unsigned and little-endian. The first byte is the version × 16 + the layout:
  *
- * - 0: generation (4 bytes), time (6), used and extra (doubles), then `rest`
- * - 1: the same, with the end of a lock (a double) before `rest`
+ * - 0: generation (4 bytes), time (6), used (7), extra (7), then `rest`, in entries of 13
+ * - 1: the same, with the end of a lock (6) before `rest`
  * - 2: generation, time, and one byte that is both used and extra. A log's first hits fit Redis's smallest string.
  *
  * Anything else, and any number that no algorithm could have written, is foreign and reads as an empty state.
@@ -11,16 +11,15 @@ export const state = `
 local function readState(value, generation)
   local layout = value and byte(value) or 0
   local size, time, used, extra, lockedUntil, at, stored = value and #value, 0, 0, 0, 0, 0, 0
-  if layout == 16 and size % 16 == 11 and size >= 27 then
-    stored, time, used, extra, at = unpackBytes('<I4I6dd', value, 2)
+  if layout == 16 and size % 13 == 12 and size >= 25 then
+    stored, time, used, extra, at = unpackBytes('<I4I6I7I7', value, 2)
   elseif layout == 18 and size == 12 then
     stored, time, used, at = unpackBytes('<I4I6B', value, 2)
     extra = used
-  elseif layout == 17 and size % 16 == 3 and size >= 35 then
-    stored, time, used, extra, lockedUntil, at = unpackBytes('<I4I6ddd', value, 2)
+  elseif layout == 17 and size % 13 == 5 and size >= 31 then
+    stored, time, used, extra, lockedUntil, at = unpackBytes('<I4I6I7I7I6', value, 2)
   end
-  if at > 0 and time <= now + 864e5 and used >= 0 and used <= CEILING and extra >= 0 and extra <= CEILING
-    and lockedUntil >= 0 and lockedUntil <= now + 4e11 then
+  if at > 0 and time <= now + 864e5 and used <= CEILING and extra <= CEILING and lockedUntil <= now + 4e11 then
     return { time = time, used = used, extra = extra, rest = at > size and '' or sub(value, at),
       generation = stored, lockedUntil = lockedUntil, seen = false, changedBy = false }
   end
@@ -30,12 +29,12 @@ end
 local function writeState(state)
   local used, rest = state.used, state.rest
   if state.lockedUntil > now then
-    return packBytes('<BI4I6ddd', 17, state.generation, state.time, used, state.extra, state.lockedUntil) .. rest
+    return packBytes('<BI4I6I7I7I6', 17, state.generation, state.time, used, state.extra, state.lockedUntil) .. rest
   elseif rest ~= '' then
-    return packBytes('<BI4I6ddc0', 16, state.generation, state.time, used, state.extra, rest)
+    return packBytes('<BI4I6I7I7c0', 16, state.generation, state.time, used, state.extra, rest)
   elseif used == state.extra and used < 256 then
     return packBytes('<BI4I6B', 18, state.generation, state.time, used)
   end
-  return packBytes('<BI4I6dd', 16, state.generation, state.time, used, state.extra)
+  return packBytes('<BI4I6I7I7', 16, state.generation, state.time, used, state.extra)
 end
 `;

@@ -3,7 +3,7 @@ export const tokenBucket = `
 local function tokenBucket()
   local function adoptRate(state, rule)
     state.limit, state.windowMs = rule.limit > 0 and rule.limit or 1, rule.windowMs
-    if not rule.rate then rule.rate = packBytes('<dd', state.limit, state.windowMs) end
+    if not rule.rate then rule.rate = packBytes('<I7I6', state.limit, state.windowMs) end
     state.rest = rule.rate
   end
 
@@ -25,10 +25,10 @@ local function tokenBucket()
     advance = function(state, rule, adopt)
       local hasRate = state.rest ~= ''
       if hasRate and not state.limit then
-        state.limit, state.windowMs = unpackBytes('<dd', state.rest)
+        state.limit, state.windowMs = unpackBytes('<I7I6', state.rest)
         hasRate = state.limit >= 1 and state.limit <= CEILING and state.extra < state.windowMs and state.windowMs <= CEILING
       end
-      if not hasRate then
+      if not hasRate or state.used == 0 then
         state.used, state.extra = 0, 0
       end
       if now > state.time then
