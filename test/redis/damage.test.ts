@@ -29,48 +29,57 @@ const POLICIES: Policy[] = [
   { calendar: 'month', limit: 50 },
 ];
 
-const doubles = fc.oneof(
-  fc.double(),
-  fc.constantFrom(Number.NaN, Infinity, -Infinity, -1, 0, 0.5, 1, 2 ** 52, 2 ** 53, 1e300, 5e-324),
-  fc.integer({ min: 0, max: 100 }),
-  fc.integer({ min: -120_000, max: 120_000 }).map((ms) => NOW + ms),
+const numbers = fc.oneof(
+  fc.bigInt({ min: 0n, max: 2n ** 56n - 1n }),
+  fc.constantFrom(0n, 1n, 60_000n, 2n ** 48n - 1n, 2n ** 52n, 2n ** 53n + 1n),
+  fc.bigInt({ min: 0n, max: 100n }),
+  fc.integer({ min: -120_000, max: 120_000 }).map((ms) => BigInt(NOW + ms)),
 );
 
-/** A value with a sound layout and length, so that the script gets as far as its numbers. */
-const wellShaped = fc
-  .tuple(
-    fc.boolean(),
-    fc.integer({ min: -120_000, max: 120_000 }),
-    fc.tuple(doubles, doubles, doubles),
-    fc.array(fc.tuple(doubles, doubles), { maxLength: 4 }),
-  )
-  .map(([locked, ms, head, rest]) => {
-    const numbers = [...head.slice(0, locked ? 3 : 2), ...rest.flat()];
-    const value = Buffer.alloc(11 + numbers.length * 8);
-    value[0] = locked ? 17 : 16;
-    value.writeUIntLE(NOW + ms, 5, 6);
-    for (const [at, number] of numbers.entries()) value.writeDoubleLE(number, 11 + at * 8);
-    return value;
-  });
+function field(number: bigint, bytes: number) {
+  const whole = Buffer.alloc(8);
+  whole.writeBigUInt64LE(number);
+  return whole.subarray(0, bytes);
+}
+
+/** A value in layout 0 or, with a lock, layout 1, so that the script gets as far as its numbers. */
+function shaped(ms: number, used: bigint, extra: bigint, lock: bigint | null, rest: [bigint, bigint][]) {
+  return Buffer.concat([
+    Buffer.from([lock === null ? 16 : 17, 0, 0, 0, 0]),
+    field(BigInt(NOW + ms), 6),
+    field(used, 7),
+    field(extra, 7),
+    ...(lock === null ? [] : [field(lock, 6)]),
+    ...rest.flatMap(([time, count]) => [field(time, 6), field(count, 7)]),
+  ]);
+}
+
+function overwrite(sound: Buffer, at: number, bytes: Uint8Array) {
+  const value = Buffer.from(sound);
+  value.set(bytes.subarray(0, value.length - (at % value.length)), at % value.length);
+  return value;
+}
 
 /** Each gives the damaged value from the sound one. */
 const damages = fc.oneof(
-  { weight: 4, arbitrary: wellShaped.map((value) => () => value) },
   {
-    weight: 3,
-    arbitrary: fc.tuple(fc.nat(), doubles).map(([at, number]) => (sound: Buffer) => {
-      const value = Buffer.from(sound);
-      if (value.length >= 27)
-        value.writeDoubleLE(number, 11 + (at % Math.floor((value.length - 11) / 8)) * 8);
-      return value;
-    }),
+    weight: 4,
+    arbitrary: fc
+      .tuple(
+        fc.integer({ min: -120_000, max: 120_000 }),
+        numbers,
+        numbers,
+        fc.option(numbers, { freq: 2 }),
+        fc.array(fc.tuple(numbers, numbers), { maxLength: 4 }),
+      )
+      .map((parts) => () => shaped(...parts)),
   },
   {
-    weight: 2,
-    arbitrary: fc.tuple(fc.nat(), fc.nat(255)).map(
-      ([at, byte]) =>
+    weight: 4,
+    arbitrary: fc.tuple(fc.nat(), fc.uint8Array({ minLength: 1, maxLength: 7 })).map(
+      ([at, bytes]) =>
         (sound: Buffer) =>
-          Buffer.from(sound).fill(byte, at % sound.length, (at % sound.length) + 1),
+          overwrite(sound, at, bytes),
     ),
   },
   {
@@ -95,6 +104,14 @@ async function scene(policy: Policy) {
     keyOf: (who: string) => key.replace(/sound$/, who),
   };
 }
+
+test('the values that are made here are in the stored format', async () => {
+  const { a, keyOf } = await scene({ limit: 50, window: '1m' });
+  await a.client.set(keyOf('x'), shaped(0, 9n, 4n, null, [[BigInt(NOW - 5000), 5n]]));
+  await a.client.set(keyOf('y'), shaped(0, 1n, 1n, BigInt(NOW + 7000), []));
+  expect(await a.consume('x')).toMatchObject({ remaining: 40, resetMs: 55_000 });
+  expect(await a.consume('y')).toMatchObject({ reason: 'banned', retryAfterMs: 7000 });
+});
 
 test.each(POLICIES)('damaged values of %j harm neither their batch nor the limiter', async (policy) => {
   const { a, sound, keyOf } = await scene(policy);
@@ -136,7 +153,7 @@ test.each([
   ['a counter of another library', 'SET', '17'],
   ['JSON', 'SET', '{"count":3}'],
   ['an empty string', 'SET', ''],
-  ['a later version', 'SET', `\x20${'\x01'.repeat(26)}`],
+  ['a later version', 'SET', `\x20${'\x01'.repeat(24)}`],
   ['a megabyte', 'SET', 'x'.repeat(2 ** 20)],
   ['a list', 'RPUSH', 'a'],
   ['a set', 'SADD', 'a'],
