@@ -81,8 +81,9 @@ describe('anonymous callers', () => {
   /** Uses up an address's limit, and gives the challenge that follows. */
   async function challengeFor(ip: string): Promise<Challenge> {
     await backOffice.consume({ ip }, { policies: ['anonymous'], cost: 60 });
-    const { status, json } = await call('/items', from(ip));
-    expect(status).toBe(429);
+    const { headers, json } = await call('/items', from(ip));
+    expect(headers.get('content-type')).toMatch(/^application\/problem\+json/);
+    expect(json).toMatchObject({ status: 429, 'violated-policies': ['anonymous'] });
     return json.challenge;
   }
   const withProof = (ip: string, proof: string) => call('/items', { ...from(ip), 'proof-of-work': proof });

@@ -9,8 +9,7 @@ import type { Challenges } from './proof-of-work.js';
 const REPORT_MS = 100;
 
 function customersOnly(req: Request, res: Response, next: NextFunction): void {
-  res.locals.customer = findCustomer(req.get('x-api-key'));
-  if (res.locals.customer) next();
+  if (req.rateLimit.identity.tenant) next();
   else res.status(401).json({ error: 'Send an API key in X-API-Key.' });
 }
 
@@ -43,17 +42,17 @@ export function createApp(
     ...settings,
     apiKey: { verify: findCustomer },
     identify: (req) => ({ proof: challenges.verify(req.get('proof-of-work')) }),
-    onLimited: (req, res) =>
-      res.json({
-        reason: req.rateLimit.reason,
-        challenge: workWouldHelp(req) ? challenges.issue() : undefined,
-      }),
+    onLimited: (req, res, _next, { contentType, body }) => {
+      const challenge = workWouldHelp(req) ? challenges.issue() : undefined;
+      res.type(contentType).json({ ...JSON.parse(body), challenge });
+    },
   });
   const app = express();
 
   // Ahead of the app's limit, so that it still answers when the quota is used up.
-  app.get('/usage', limit.route({ cost: { quota: 0 } }), customersOnly, async (_req, res) => {
-    res.json(await limit.limiter.usage(res.locals.customer));
+  app.get('/usage', limit.route({ cost: { quota: 0 } }), customersOnly, async (req, res) => {
+    const { tenant, plan } = req.rateLimit.identity;
+    res.json(await limit.limiter.usage({ tenant, plan }));
   });
 
   app.use(limit);

@@ -3,7 +3,7 @@
 /** Whom an API key belongs to. */
 export type Customer = { tenant: string; plan: 'free' | 'pro' };
 
-const CUSTOMERS = new Map<string | undefined, Customer>([
+const CUSTOMERS = new Map<string, Customer>([
   ['demo-hobby', { tenant: 'hobby', plan: 'free' }],
   ['demo-school', { tenant: 'school', plan: 'free' }],
   ['demo-startup', { tenant: 'startup', plan: 'free' }],
@@ -11,7 +11,7 @@ const CUSTOMERS = new Map<string | undefined, Customer>([
 ]);
 const PASSWORDS = new Map<string | undefined, string>([['support@example.com', 'demo-password']]);
 
-export function findCustomer(apiKey: string | undefined): Customer | undefined {
+export function findCustomer(apiKey: string): Customer | undefined {
   return CUSTOMERS.get(apiKey);
 }
 
