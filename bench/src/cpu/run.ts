@@ -12,7 +12,7 @@ import { gridOf, type Table } from '../report/table.js';
 import { CONTROL, cpuContestant, type Traffic, WITH_METRICS } from './contestant.js';
 
 const CONTESTANT = require.resolve('./contestant.js');
-const PACE: Pace = { warmUpMs: 500, warmUpCount: 8_000, turnMs: 8, rounds: 50 };
+const PACE: Pace = { warmUpMs: 500, warmUpCount: 8_000, turnMs: 8, fills: 'cpuUs', rounds: 50 };
 
 const PLAIN: Traffic = { quotas: ONE, family: 'IPv4', status: 200 };
 const TRAFFIC: Record<string, Traffic> = {

@@ -1,6 +1,6 @@
-import { setFlagsFromString } from 'node:v8';
 import { amount, settings } from '../settings.js';
 import { type Figure, medianOf } from './figure.js';
+import { steadyNewThreads } from './steady.js';
 import { type Job, job, Thread } from './thread.js';
 import { enter, type Pace, playRound, profileLane, rotated, type Sample, verify } from './turns.js';
 
@@ -16,8 +16,7 @@ export async function contest(
   fullPace: Pace,
 ): Promise<Record<string, Rounds>> {
   const pace = settings.quick ? { turnMs: fullPace.turnMs, warmUpMs: 0, rounds: 3 } : fullPace;
-  // The threads compile as they go, so that no compiler runs late, or in another's turn.
-  setFlagsFromString('--no-concurrent-recompilation');
+  steadyNewThreads();
   const players = Object.entries(entries).map(([name, build]) => ({
     name,
     build,

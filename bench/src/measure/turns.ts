@@ -1,6 +1,7 @@
 import { medianOf } from './figure.js';
 import { collect } from './heap.js';
 import { profile } from './profile.js';
+import { steadyNextTick } from './steady.js';
 import { type Job, perform } from './thread.js';
 
 /** Does the measured work `count` times, and throws if an answer is not the expected one. */
@@ -24,6 +25,8 @@ export interface Pace {
   warmUpMs: number;
   warmUpCount?: number;
   turnMs: number;
+  /** Which time a turn is filled with. CPU time is steadier, for work that never waits. Default: wall time. */
+  fills?: 'cpuUs' | 'wallUs';
   rounds: number;
 }
 
@@ -53,18 +56,19 @@ async function time(lane: Lane, count: number): Promise<typeof overhead> {
 }
 
 /** Builds this thread's contestant, warms it up, and finds how many operations fill a turn. */
-export async function enter(build: Job, { turnMs, warmUpMs, warmUpCount = 0 }: Pace): Promise<void> {
+export async function enter(build: Job, pace: Pace): Promise<void> {
+  const { turnMs, warmUpMs, warmUpCount = 0, fills = 'wallUs' } = pace;
+  steadyNextTick();
   contestant = await perform(build);
   const { lanes, least = 1 } = contestant;
   for (const lane of Object.values(lanes)) counts.set(lane, least);
-  collect('major');
   const end = performance.now() + warmUpMs;
   for (let pass = 0, done = 0; pass < 4 || done < warmUpCount || performance.now() < end; pass++) {
     done += Math.min(...counts.values());
     for (const [lane, count] of counts) {
-      const { wallUs } = await time(lane, count);
+      const eachUs = (await time(lane, count))[fills];
       // A count only grows, so that one disturbed turn does not shorten all the others.
-      counts.set(lane, Math.max(count, Math.min(count * 8, Math.ceil((turnMs * 1_000) / wallUs))));
+      counts.set(lane, Math.max(count, Math.min(count * 8, Math.ceil((turnMs * 1_000) / eachUs))));
     }
   }
   const empty: (typeof overhead)[] = [];

@@ -13,7 +13,7 @@ import { INTERFACES, type Interface } from './scenario.js';
 
 const CONTESTANT = require.resolve('./contestant.js');
 const DIRECT: Pace = { warmUpMs: 150, warmUpCount: 2_000, turnMs: 6, rounds: 11 };
-const OVER_HTTP: Pace = { warmUpMs: 400, warmUpCount: 4_000, turnMs: 4, rounds: 15 };
+const OVER_HTTP: Pace = { warmUpMs: 400, warmUpCount: 4_000, turnMs: 6, fills: 'cpuUs', rounds: 15 };
 
 /** Every feature through every interface, at two sizes. */
 export async function wideTable(): Promise<Table> {
