@@ -1,4 +1,4 @@
-import { createReadStream, statSync } from 'node:fs';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { pipeline, type Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { createGunzip } from 'node:zlib';
@@ -15,6 +15,21 @@ function unreadable(name: string, cause: unknown): HeadgateError {
   return new HeadgateError('HEADGATE_INVALID_FILE', `${name}: ${problem}`, { cause });
 }
 
+/** The command has nothing else to do meanwhile, and a stream would spend more on passing between threads. */
+function* chunksOf(path: string): Generator<Buffer> {
+  const file = openSync(path, 'r');
+  try {
+    for (;;) {
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+      const size = readSync(file, chunk);
+      if (size === 0) return;
+      yield chunk.subarray(0, size);
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
 /** One log: a file or standard input, gzipped or not, as batches of lines. */
 export class LogSource {
   readonly name: string;
@@ -23,13 +38,12 @@ export class LogSource {
   bytesRead = 0;
   /** Whether its gzip data ended early or was damaged. */
   brokeOff = false;
-  readonly #open: () => Readable;
+  readonly #chunks: AsyncIterable<Buffer> | Iterable<Buffer>;
 
   /** `path` is `-` for `stdin`. Throws at once for a file that is not there. */
   constructor(path: string, stdin: Readable) {
     this.name = path === '-' ? 'standard input' : path;
-    this.#open = (): Readable =>
-      path === '-' ? stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    this.#chunks = path === '-' ? stdin : chunksOf(path);
     try {
       const stats = path === '-' ? undefined : statSync(path);
       this.size = stats?.isFile() ? stats.size : undefined;
@@ -80,7 +94,7 @@ export class LogSource {
   }
 
   async *#counted(): AsyncGenerator<Buffer, undefined> {
-    for await (const chunk of this.#open()) {
+    for await (const chunk of this.#chunks) {
       this.bytesRead += chunk.length;
       yield chunk;
     }
