@@ -3,7 +3,7 @@ import { TARGET_COLUMNS } from './scoreboard.js';
 import { COLOURS, element, picture, text } from './svg.js';
 import type { Table } from './table.js';
 
-const WIDTH = 960;
+const WIDTH = 980;
 const PLOT = { left: 440, width: 430, top: 78 };
 const LINE = 18;
 /** The scale runs from 2 to the first power to 2 to the second. */
@@ -26,7 +26,7 @@ function bar([work = '', , , ratio = '', target = '', result = '']: string[], y:
   const [x, width] = [Math.min(xOf(1), xOf(times)), Math.abs(xOf(times) - xOf(1))];
   parts.push(
     element('rect', { x, y: y - 10, width, height: 12, fill: met ? COLOURS.good : COLOURS.bad }),
-    text(PLOT.left + PLOT.width + 10, y, `${showNumber(times)}×${met ? '' : ' short'}`),
+    text(PLOT.left + PLOT.width + 10, y, `${showNumber(times)}×${met ? '' : ', short'}`),
   );
   if (target.endsWith('×')) {
     parts.push(element('rect', { x: xOf(timesBetter(target)) - 1, y: y - 12, width: 2, height: 16 }));
