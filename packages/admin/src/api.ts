@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Ban, Identity, Limiter, Override, OverrideOptions } from 'headgate';
-import { engineOf, fieldError, fields, validate } from 'headgate/schema';
+import { engineOf, fieldError, fields, validate } from 'headgate/internal';
 import * as v from 'valibot';
 import type { Access } from './options.js';
 import { overviewOf } from './overview.js';

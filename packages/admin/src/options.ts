@@ -1,5 +1,5 @@
 import type { Limiter } from 'headgate';
-import { callback, fields, validate, withMethods } from 'headgate/schema';
+import { callback, fields, validate, withMethods } from 'headgate/internal';
 import * as v from 'valibot';
 
 /** `'read'`: the page, its figures and look-ups. `'write'`: reset, unban, override and revoke. */

@@ -14,7 +14,7 @@ import {
   type RateLimitDecorator,
   type Route,
 } from 'headgate/adapter';
-import { oneOf, validate } from 'headgate/schema';
+import { oneOf, validate } from 'headgate/internal';
 import { appendPreHandler, fastify, patternOf, REPLY, VISIT, type Visited } from './framework.js';
 import { FastifyGate, type GateOptions } from './gate.js';
 

@@ -1,5 +1,5 @@
 import { createLimiter, HeadgateError, type Limiter } from 'headgate';
-import { validate } from 'headgate/schema';
+import { validate } from 'headgate/internal';
 import { type Document, isMap, isNode, isPair, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { PolicyFileError } from './file-error.js';
 import { fileSchema, type PolicyFile } from './schema.js';

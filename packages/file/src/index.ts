@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { createLimiter, type Limiter, type LimiterSettings } from 'headgate';
-import { callback, duration, fields, toMs, validate, withMethods } from 'headgate/schema';
+import { callback, duration, fields, toMs, validate, withMethods } from 'headgate/internal';
 import * as v from 'valibot';
 import { PolicyDocument } from './document.js';
 import { readTextSync } from './read.js';

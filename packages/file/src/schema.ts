@@ -1,5 +1,5 @@
 import type { DeclaredOverride, Policy } from 'headgate';
-import { fields, overrideDataSchema, policyDataSchema } from 'headgate/schema';
+import { fields, overrideDataSchema, policyDataSchema } from 'headgate/internal';
 import * as v from 'valibot';
 
 /** What a policy file holds. */

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Duration, Limiter } from 'headgate';
-import { reportProblem, toMs } from 'headgate/schema';
+import { reportProblem, toMs } from 'headgate/internal';
 import { PolicyDocument } from './document.js';
 import type { PolicyFileError } from './file-error.js';
 import { readText, readTextSync } from './read.js';

@@ -6,7 +6,7 @@ import {
   type MetricsOptions,
   OBSERVED_METRICS,
   withMethods,
-} from 'headgate/schema';
+} from 'headgate/internal';
 import * as v from 'valibot';
 
 /** Options of {@link openTelemetryMetrics}. */

@@ -7,7 +7,7 @@ import {
   type ObservedMetric,
   type TimedMetric,
   withMethods,
-} from 'headgate/schema';
+} from 'headgate/internal';
 import { Counter, Gauge, Histogram, type Registry, type RegistryContentType, register } from 'prom-client';
 import * as v from 'valibot';
 

@@ -1,5 +1,5 @@
 import type { Clock, Store } from 'headgate';
-import { fields, validate, wholeNumber, withMethods } from 'headgate/schema';
+import { fields, validate, wholeNumber, withMethods } from 'headgate/internal';
 import type { Deadline } from 'headgate/store';
 import * as v from 'valibot';
 import { Channel } from './channel.js';

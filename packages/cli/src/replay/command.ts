@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util';
 import { HeadgateError } from 'headgate';
 import type { TrustProxy } from 'headgate/adapter';
 import { loadPolicyFile, type PolicyFile } from 'headgate/file';
-import { compileTrust, validate, wholeNumber } from 'headgate/schema';
+import { compileTrust, validate, wholeNumber } from 'headgate/internal';
 import { type Command, type Streams, UsageError } from '../command.js';
 import { LogSource } from '../log/source.js';
 import { printJson, printLines } from '../terminal.js';

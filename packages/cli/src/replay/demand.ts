@@ -1,5 +1,5 @@
 import type { Policy } from 'headgate';
-import type { CompiledPolicy } from 'headgate/schema';
+import type { CompiledPolicy } from 'headgate/internal';
 import { type Rule, State } from 'headgate/store';
 
 /** Finds the least limit under which one policy would never have refused one client. */

@@ -1,6 +1,6 @@
 import type { Identity } from 'headgate';
 import type { TrustProxy } from 'headgate/adapter';
-import { compileTrust, isPrivate, parseAddress, walkForwarded } from 'headgate/schema';
+import { compileTrust, isPrivate, parseAddress, walkForwarded } from 'headgate/internal';
 import type { Ending, Entry } from '../log/entry.js';
 import { type LoggedRoute, matchRoutes } from './routes.js';
 

@@ -1,4 +1,4 @@
-import type { CompiledPolicy } from 'headgate/schema';
+import type { CompiledPolicy } from 'headgate/internal';
 import { formatCount, plural } from '../terminal.js';
 import type { AppSetup, Identifier } from './identifier.js';
 import type { Replayer } from './replayer.js';

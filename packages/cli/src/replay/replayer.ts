@@ -1,7 +1,7 @@
 import FastPriorityQueue from 'fastpriorityqueue';
 import { createLimiter, HeadgateError, type Limiter, memoryStore } from 'headgate';
 import type { PolicyFile } from 'headgate/file';
-import { type CompiledPolicy, engineOf, isRefunded, type Verdict } from 'headgate/schema';
+import { type CompiledPolicy, engineOf, isRefunded, type Verdict } from 'headgate/internal';
 import { demandFor } from './demand.js';
 import type { Question } from './identifier.js';
 import { Tally } from './tally.js';

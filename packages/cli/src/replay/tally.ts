@@ -1,5 +1,5 @@
 import type { Identity } from 'headgate';
-import { type CompiledPolicy, isRefunded } from 'headgate/schema';
+import { type CompiledPolicy, isRefunded } from 'headgate/internal';
 import { type Check, vetoes } from 'headgate/store';
 import { ClientSample } from './client-sample.js';
 import type { Demand } from './demand.js';

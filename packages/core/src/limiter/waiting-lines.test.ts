@@ -97,8 +97,8 @@ test.each(['memory', 'shared'])(
             clock.advance(what === 'tick' ? which * 10 : 0);
           }
           // A waiter's promise takes a few more microtasks than a newcomer's.
-      if (kind === 'memory') await turn();
-      expect(running.length).toBeLessThanOrEqual(2);
+          if (kind === 'memory') await turn();
+          expect(running.length).toBeLessThanOrEqual(2);
         }
         await Promise.all(requests.map(({ done }) => done));
         await Promise.all(running.map((decision) => decision.release()));
