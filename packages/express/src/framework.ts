@@ -1,38 +1,46 @@
 import { IncomingMessage } from 'node:http';
 import type { Request, Response } from 'express';
-import type { Framework, ProxySetting, Visit } from 'headgate/adapter';
+import type { Framework, ProxySetting } from 'headgate/adapter';
+import { keepVisit, visitOf } from './visits.js';
 
-/**
- * Express gives every request a new prototype, after which adding a property to it takes longer than the
- * whole decision. So visits are kept here, and `req.rateLimit` is a getter on Express's request prototype.
- */
-const visits = new WeakMap<object, Visit>();
-const extended = new WeakSet<object>();
+// Express gives each request a new prototype, and so a shape of its own. Then `req.name` misses every cache
+// that the engine has, which takes half a microsecond, and adding a property takes more. `Reflect.get` uses
+// no cache, the visit is kept beside the request, and `req.rateLimit` is a getter on the prototype.
 
 const rateLimitProperty: PropertyDescriptor = {
   configurable: true,
   get(this: object): unknown {
-    return visits.get(this)?.decision;
+    return visitOf(this)?.decision;
   },
   set(this: object, value: unknown): void {
     Object.defineProperty(this, 'rateLimit', { value, writable: true, enumerable: true, configurable: true });
   },
 };
 
+/** The apps whose requests have the getter. */
+const extended = new WeakSet<object>();
+/** Stands in for the app of a request that no Express app has seen, as under Connect. */
+const NO_APP = {};
+
 /** Puts the getter on the prototype that all apps' requests share, so that it survives leaving a sub-app. */
-function extend(req: object): void {
-  let holder = req;
-  for (let next = req; next instanceof IncomingMessage; next = Object.getPrototypeOf(next)) holder = next;
+function extend(req: Request): void {
+  let holder: object = req;
+  for (let next = holder; next instanceof IncomingMessage; next = Object.getPrototypeOf(next)) holder = next;
   Object.defineProperty(holder, 'rateLimit', rateLimitProperty);
-  if (holder !== req) extended.add(Object.getPrototypeOf(req));
+  if (holder !== req && req.app) extended.add(req.app);
 }
 
 /** Where Express keeps things. */
 export const express: Framework<Request, Response> = {
   rawRequest: (req) => req,
   rawResponse: (res) => res,
-  user: (req) => (req as { user?: unknown }).user ?? (req as { auth?: unknown }).auth,
-  proxyOwner: (req) => Object.getPrototypeOf(req),
+  head: (req) => ({
+    headers: Reflect.get(req, 'headers'),
+    method: Reflect.get(req, 'method'),
+    socket: Reflect.get(req, 'socket'),
+  }),
+  user: (req) => Reflect.get(req, 'user') ?? Reflect.get(req, 'auth'),
+  proxyOwner: (req) => Reflect.get(req, 'app') ?? NO_APP,
 
   proxySetting(req): ProxySetting | undefined {
     if (!req.app?.get('trust proxy')) return undefined;
@@ -40,14 +48,14 @@ export const express: Framework<Request, Response> = {
     return { test: (chain) => trusts(chain.at(-1), chain.length - 1) };
   },
 
-  visit: (req) => visits.get(req),
+  visit: visitOf,
 
   keep(req, _res, visit): void {
-    visits.set(req, visit);
-    if (!extended.has(Object.getPrototypeOf(req))) extend(req);
+    keepVisit(req, visit);
+    if (!extended.has(Reflect.get(req, 'app'))) extend(req);
   },
 
-  answered: (res) => res.headersSent,
+  answered: (res) => Reflect.get(res, 'headersSent'),
   getHeader: (res, name) => res.getHeader(name),
   setHeader: (res, name, value) => res.setHeader(name, value),
 };

@@ -10,7 +10,7 @@ export const fastify: Framework<Visited, FastifyReply> = {
   rawRequest: (request) => request.raw,
   rawResponse: (reply) => reply.raw,
   user: (request) => (request as { user?: unknown }).user,
-  proxyOwner: (request) => Object.getPrototypeOf(request),
+  proxyOwner: (request) => request.server,
 
   /** Fastify does not show `trustProxy`. With it, requests have an `ips` getter that reads only `this.raw`. */
   proxySetting(request): ProxySetting | undefined {

@@ -31,6 +31,7 @@ export class ClientIp<Req> {
   // Behind a proxy nearly every request has the same peer.
   #lastPeerText: string | undefined;
   #lastPeer: [Address | undefined] = [undefined];
+  #lastPeerIsOwnProxy = false;
 
   constructor(
     framework: Framework<Req, never>,
@@ -51,21 +52,25 @@ export class ClientIp<Req> {
     if (peerText !== this.#lastPeerText) {
       this.#lastPeerText = peerText;
       this.#lastPeer = [peerText === undefined ? undefined : parseAddress(peerText)];
+      this.#lastPeerIsOwnProxy = this.#own?.trust?.(this.#lastPeer) === true;
     }
     const peer = this.#lastPeer[0];
     const { trust, header } = this.#own ?? this.#follow(req);
     const forwarded = headers[header];
     if (typeof forwarded !== 'string' || (peer === undefined && !isUnix(socket))) return peer;
-    if (trust?.(this.#lastPeer)) return walkForwarded(forwarded, header === 'forwarded', peer, trust);
-    if (trust === undefined && !this.#warned && isPrivate(peer)) {
-      this.#warned = true;
-      const fix = `If ${peer?.text ?? 'the Unix socket'} is your proxy, set \`trustProxy\`: until then all its clients share one limit.`;
-      this.#log.problem(
-        'HEADGATE_UNTRUSTED_PROXY',
-        `A private peer sent ${header}, but no proxy is trusted. ${fix}`,
-      );
-    }
+    if (this.#lastPeerIsOwnProxy || trust?.(this.#lastPeer))
+      return walkForwarded(forwarded, header === 'forwarded', peer, trust as Trust);
+    if (trust === undefined && !this.#warned && isPrivate(peer)) this.#warn(peer, header);
     return peer;
+  }
+
+  #warn(peer: Address | undefined, header: string): void {
+    this.#warned = true;
+    const fix = `If ${peer?.text ?? 'the Unix socket'} is your proxy, set \`trustProxy\`: until then all its clients share one limit.`;
+    this.#log.problem(
+      'HEADGATE_UNTRUSTED_PROXY',
+      `A private peer sent ${header}, but no proxy is trusted. ${fix}`,
+    );
   }
 
   #follow(req: Req): Proxies {

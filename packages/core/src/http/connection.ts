@@ -30,9 +30,14 @@ export function onClose(request: RawRequest, response: RawResponse, listener: ()
   return () => listeners.delete(listener);
 }
 
-/** Aborts if the client leaves. Returns what stops watching, too. */
-export function abortOnClose(request: RawRequest, response: RawResponse): [AbortSignal, stop: () => void] {
+/** A signal that aborts if the client leaves, until `stop` is called. */
+export interface CloseWatch {
+  readonly signal: AbortSignal;
+  stop(): void;
+}
+
+export function abortOnClose(request: RawRequest, response: RawResponse): CloseWatch {
   const controller = new AbortController();
   if (isGone(request, response)) controller.abort();
-  return [controller.signal, onClose(request, response, () => controller.abort())];
+  return { signal: controller.signal, stop: onClose(request, response, () => controller.abort()) };
 }

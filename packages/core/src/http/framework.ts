@@ -20,6 +20,8 @@ export interface ProxySetting {
 export interface Framework<Req, Res> {
   rawRequest(req: Req): RawRequest;
   rawResponse(res: Res): RawResponse;
+  /** The parts of the raw request that are read each time, where the framework has a faster way to them. */
+  head?(req: Req): Pick<RawRequest, 'headers' | 'method' | 'socket'>;
   /** What authentication middleware has left on the request: an object with `id` or `sub`, if anything. */
   user(req: Req): unknown;
   /** Whatever the proxy setting hangs on. `proxySetting` is asked once for each. */

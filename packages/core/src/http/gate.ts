@@ -72,6 +72,12 @@ function combine(
   );
 }
 
+function notYetApplied(policies: readonly CompiledPolicy[], { checks }: Verdict): CompiledPolicy[] {
+  return policies.filter(
+    ({ definition }) => !checks.some(({ rule }) => rule.policy.definition === definition),
+  );
+}
+
 /**
  * A limiter in front of HTTP requests: all that the adapters share. An adapter describes its framework,
  * calls `admit`, and acts on the outcome.
@@ -160,13 +166,13 @@ export class Gate<Req, Res> {
   ): MaybePromise<Outcome> {
     const framework = this.#framework;
     const request = framework.rawRequest(req);
-    const { headers, method } = request;
+    const { headers, method, socket } = framework.head?.(req) ?? request;
     const earlier = framework.visit(req, res);
     const visit = earlier ?? this.#begin(req, res);
     const known = earlier?.passageThrough(this);
     if (known !== undefined && (known.exempt || route === undefined)) return 'pass';
 
-    const address = known ? undefined : this.#clientIp.of(req, request.socket as Socket, headers);
+    const address = known ? undefined : this.#clientIp.of(req, socket as Socket, headers);
     const passage = known ?? this.#enter(visit, address?.text ?? NO_ADDRESS);
     const isPreflight =
       method === 'OPTIONS' && headers.origin !== undefined && 'access-control-request-method' in headers;
@@ -189,6 +195,7 @@ export class Gate<Req, Res> {
         route: pattern,
       },
       routeIdentity: undefined,
+      watch: undefined,
       routeCost: typeof route?.cost === 'function' ? undefined : route?.cost,
     };
     if (known === undefined && this.#isBlocked(address, stage))
@@ -235,7 +242,7 @@ export class Gate<Req, Res> {
       }
       if (at === questions.length) return this.#decide(stage);
       const answer = (questions[at] as Question<Req, Res>)(stage);
-      if (answer instanceof Promise) return answer.then(() => this.#proceed(stage, questions, at + 1));
+      if (answer instanceof Promise) return this.#proceedLater(stage, questions, at + 1, answer);
     }
     return this.#responder.respond(stage);
   }
@@ -255,32 +262,54 @@ export class Gate<Req, Res> {
       ask.extended = { identity: routeIdentity, policies: route.selection.own };
     if (!stage.isFirst && !stage.instead) ask.total = routeCost;
 
-    let watch: [AbortSignal, stop: () => void] | undefined;
-    ask.signal = (): AbortSignal => {
-      watch ??= abortOnClose(stage.request, this.#framework.rawResponse(stage.res));
-      return watch[0];
-    };
+    if (engine.parts.registry.hasQueues) this.#abortOnClose(stage, ask);
     const decided = engine.decide(ask);
-    if (!(decided instanceof Promise)) return this.#conclude(stage, ask);
+    return decided instanceof Promise ? this.#concludeLater(stage, ask, decided) : this.#conclude(stage, ask);
+  }
+
+  #conclude(stage: Stage<Req, Res>, ask: Ask): MaybePromise<Outcome> {
+    const { verdict, total } = ask;
+    return total === undefined || !verdict.allowed
+      ? this.#responder.respond(stage)
+      : this.#trim(stage, ask, total);
+  }
+
+  // The closures are in methods of their own, since a function that could make one allocates on every call.
+
+  #proceedLater(
+    stage: Stage<Req, Res>,
+    questions: readonly Question<Req, Res>[],
+    from: number,
+    answer: Promise<unknown>,
+  ): Promise<Outcome> {
+    return answer.then(() => this.#proceed(stage, questions, from));
+  }
+
+  #abortOnClose(stage: Stage<Req, Res>, ask: Ask): void {
+    ask.signal = (): AbortSignal => {
+      stage.watch ??= abortOnClose(stage.request, this.#framework.rawResponse(stage.res));
+      return stage.watch.signal;
+    };
+  }
+
+  #concludeLater(stage: Stage<Req, Res>, ask: Ask, decided: Promise<Verdict>): Promise<Outcome> {
     return decided.then(
       () => {
-        watch?.[1]();
+        stage.watch?.stop();
         return this.#conclude(stage, ask);
       },
       (error: unknown) => {
-        watch?.[1]();
-        if (watch?.[0].aborted) return this.#responder.abandon(stage);
+        stage.watch?.stop();
+        if (stage.watch?.signal.aborted) return this.#responder.abandon(stage);
         throw error;
       },
     );
   }
 
-  #conclude(stage: Stage<Req, Res>, ask: Ask): MaybePromise<Outcome> {
-    const { verdict, total } = ask;
-    if (total === undefined || !verdict.allowed) return this.#responder.respond(stage);
-    return andThen(verdict.trim(this.#engine, total), () => {
+  #trim(stage: Stage<Req, Res>, ask: Ask, total: Cost): MaybePromise<Outcome> {
+    return andThen(ask.verdict.trim(this.#engine, total), () => {
       // What was given back may have changed which policy is the tightest.
-      verdict.record(this.#engine, ask, []);
+      ask.verdict.record(this.#engine, ask, []);
       return this.#responder.respond(stage);
     });
   }
@@ -298,10 +327,6 @@ export class Gate<Req, Res> {
     let policies = selection?.all ?? this.#engine.parts.registry.app;
     if (!isNew) policies = selection?.own ?? [];
     else if (instead) policies = [...instead, ...(selection?.own ?? [])];
-    if (isFirst) return policies;
-    const { checks } = visit.verdict;
-    return policies.filter(
-      ({ definition }) => !checks.some(({ rule }) => rule.policy.definition === definition),
-    );
+    return isFirst ? policies : notYetApplied(policies, visit.verdict);
   }
 }

@@ -19,19 +19,21 @@ export function isVisible(check: Check): boolean {
   return shows(check) && !check.rule.policy.hidden && check.source !== 'waived' && check.source !== 'denied';
 }
 
-/** An RFC 9651 string. Names are printable ASCII already. */
-function quoted(name: string): string {
-  return `"${name.replace(/["\\]/g, '\\$&')}"`;
-}
-
-/** The part of the headers that depends only on the rule. */
+/** The part of the headers that depends only on a rule and those before it in the stack. */
 interface Labels {
-  readonly name: string;
+  readonly rule: Allowance | undefined;
   readonly limit: string;
-  /** Its item in `RateLimit-Policy`. */
-  readonly item: string;
+  /** `RateLimit-Policy`, up to and with this rule. */
+  readonly policies: string;
   /** Until when that holds: a month is not always as long. */
   readonly until: number;
+  /** For the rules that have followed it. The latest is nearly always the next one too. */
+  readonly next: WeakMap<Allowance, Labels>;
+  latest: Labels | undefined;
+}
+
+function labelsOf(rule: Allowance | undefined, policies: string, until: number): Labels {
+  return { rule, limit: String(rule?.limit), policies, until, next: new WeakMap(), latest: undefined };
 }
 
 /** Writes the rate-limit headers. Names are in lower case, which saves Node converting them on every call. */
@@ -44,7 +46,7 @@ export class HeaderWriter<Res> {
   readonly #draft7: boolean;
   readonly #draft10: boolean;
   readonly #legacy: boolean;
-  readonly #labels = new WeakMap<Allowance, Labels>();
+  readonly #root = labelsOf(undefined, '', Number.POSITIVE_INFINITY);
 
   constructor(framework: Framework<never, Res>, dialects: readonly HeaderDialect[], clock: Clock) {
     this.#framework = framework;
@@ -62,18 +64,18 @@ export class HeaderWriter<Res> {
     const framework = this.#framework;
     let tightest: Check | undefined;
     let limit = '';
-    let policies = '';
+    let labels = this.#root;
     let states = '';
-    for (const check of checks) {
+    for (let at = 0; at < checks.length; at++) {
+      const check = checks[at] as Check;
       if (!isVisible(check)) continue;
-      const labels = this.#labelsOf(check.rule);
-      policies = policies === '' ? labels.item : `${policies}, ${labels.item}`;
+      labels = this.#labelsAfter(labels, check.rule);
       if (this.#draft10) {
         const reset =
           check.rule.policy.kind === 'concurrency' ? '' : `;t=${Math.ceil(resetOf(check) / 1000)}`;
-        states += `${states === '' ? '' : ', '}${labels.name};r=${remainingOf(check)}${reset}`;
+        states += `${states === '' ? '' : ', '}${check.rule.policy.quotedName};r=${remainingOf(check)}${reset}`;
       }
-      if (isTighter(check, tightest)) {
+      if (tightest === undefined || isTighter(check, tightest)) {
         tightest = check;
         limit = labels.limit;
       }
@@ -89,7 +91,8 @@ export class HeaderWriter<Res> {
     if (this.#draft7)
       framework.setHeader(res, 'ratelimit', `limit=${limit}, remaining=${remaining}, reset=${reset}`);
     if (this.#draft10) framework.setHeader(res, 'ratelimit', states);
-    if (this.#draft6 || this.#draft7 || this.#draft10) framework.setHeader(res, 'ratelimit-policy', policies);
+    if (this.#draft6 || this.#draft7 || this.#draft10)
+      framework.setHeader(res, 'ratelimit-policy', labels.policies);
     if (this.#legacy) {
       framework.setHeader(res, 'x-ratelimit-limit', limit);
       framework.setHeader(res, 'x-ratelimit-remaining', remaining);
@@ -114,24 +117,25 @@ export class HeaderWriter<Res> {
     );
   }
 
-  #labelsOf(rule: Allowance): Labels {
-    let labels = this.#labels.get(rule);
+  #labelsAfter(before: Labels, rule: Allowance): Labels {
+    let labels = before.latest?.rule === rule ? before.latest : before.next.get(rule);
     if (labels === undefined || (rule.calendar !== undefined && wallTime(this.#clock) >= labels.until)) {
-      labels = this.#label(rule);
-      this.#labels.set(rule, labels);
+      labels = this.#label(before, rule);
+      before.next.set(rule, labels);
     }
+    before.latest = labels;
     return labels;
   }
 
-  #label(rule: Allowance): Labels {
+  #label(before: Labels, rule: Allowance): Labels {
     const period = rule.calendar?.periodAt(wallTime(this.#clock));
-    const name = quoted(rule.policy.name);
     // Neither the brake nor an outage changes the policy that clients plan by.
     const { limit } = rule.unbraked ?? rule.whole ?? rule;
     const seconds = Math.ceil((period ? period.end - period.start : rule.windowMs) / 1000);
     const span = rule.policy.kind === 'concurrency' ? ';qu="concurrent-requests"' : `;w=${seconds}`;
     // The drafts give one header two forms. The latest wins.
-    const item = this.#draft10 ? `${name};q=${limit}${span}` : `${limit}${span}`;
-    return { name, limit: String(rule.limit), item, until: period?.end ?? Number.POSITIVE_INFINITY };
+    const item = this.#draft10 ? `${rule.policy.quotedName};q=${limit}${span}` : `${limit}${span}`;
+    const policies = before.rule === undefined ? item : [before.policies, item].join(', ');
+    return labelsOf(rule, policies, period?.end ?? Number.POSITIVE_INFINITY);
   }
 }

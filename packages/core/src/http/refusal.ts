@@ -49,7 +49,7 @@ export class Refusal {
     let violated = '';
     for (const check of checks) {
       if (check.waitMs > 0 && isVisible(check))
-        violated += `${violated && ','}${JSON.stringify(check.rule.policy.name)}`;
+        violated += `${violated && ','}${check.rule.policy.quotedName}`;
     }
     const given = this.#requestId;
     const id = typeof given === 'string' && REQUEST_ID.test(given) ? given : randomUUID();

@@ -66,6 +66,11 @@ export class Responder<Req, Res> {
 
   #refuse(stage: Stage<Req, Res>): MaybePromise<Outcome> {
     const { verdict } = stage.visit;
+    return stage.isFirst && verdict.reason !== 'banned' ? this.#refusal(stage) : this.#refuseLater(stage);
+  }
+
+  #refuseLater(stage: Stage<Req, Res>): MaybePromise<Outcome> {
+    const { verdict } = stage.visit;
     const givenBack = stage.isFirst ? undefined : verdict.refundWhere(isGivenBack);
     const held =
       verdict.reason === 'banned'

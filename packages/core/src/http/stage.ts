@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Identity } from '../identity/identity.js';
 import type { CompiledPolicy } from '../policy/compile.js';
 import type { Cost } from '../policy/cost.js';
+import type { CloseWatch } from './connection.js';
 import type { RawRequest } from './framework.js';
 import type { CompiledRoute } from './route.js';
 import type { Passage, Visit } from './visit.js';
@@ -27,4 +28,6 @@ export interface Stage<Req, Res> {
   readonly identity: Identity;
   routeIdentity: Identity | undefined;
   routeCost: Cost | undefined;
+  /** Set once the request waits in a queue. */
+  watch: CloseWatch | undefined;
 }

@@ -72,17 +72,25 @@ function readWithColon(text: string): Address | undefined {
 /** Parsing IPv6 takes 3 µs, and clients come back. Made on first use, since it allocates its full size. */
 let recent: LRUCache<string, Address> | undefined;
 
+/** A request's address is asked for again by each policy. */
+let last: Address | undefined;
+
 /** Reads an address as sockets and proxies write it. Port, brackets and zone are dropped. */
 export function parseAddress(text: string): Address | undefined {
-  if (text.length > MAX_LENGTH) return undefined;
-  const plain = ipv4(text);
-  if (plain !== undefined || !text.includes(':')) return plain;
+  return text.length > MAX_LENGTH ? undefined : (ipv4(text) ?? parseWithColon(text));
+}
+
+/** `parseAddress` for any spelling but a plain dotted quad, which gives nothing. */
+export function parseWithColon(text: string): Address | undefined {
+  if (!text.includes(':') || text.length > MAX_LENGTH) return undefined;
+  if (text === last?.text) return last;
   recent ??= new LRUCache({ max: 50_000 });
   let address = recent.get(text);
   if (address === undefined) {
     address = readWithColon(text);
     if (address !== undefined) recent.set(text, address);
   }
+  last = address;
   return address;
 }
 

@@ -255,12 +255,16 @@ export class Engine implements Keeper {
       count(check.space.refused, reasonOf(check, ask.canWait));
     }
     verdict.record(this, ask, checks).dropTicket();
+    if (this.parts.events.reportsRefusals) this.#reportRefusal(ask, checks);
+    return verdict;
+  }
+
+  #reportRefusal(ask: Ask, checks: readonly Check[]): void {
     this.parts.events.emit('refused', () => {
-      const { reason = 'rate', retryAfterMs, degraded, policy } = verdict;
+      const { reason = 'rate', retryAfterMs, degraded, policy } = ask.verdict;
       const client: Client = ask.clientOf(checks.find((check) => check.rule.policy.name === policy) as Check);
       return { ...client, reason, retryAfterMs, degraded };
     });
-    return verdict;
   }
 
   #countInFlight({ rule }: Check, change: number): void {

@@ -121,6 +121,11 @@ export class Events {
     );
   }
 
+  /** Whether anybody could see a refusal, which spares a flood of them the work of `emit`. */
+  get reportsRefusals(): boolean {
+    return this.#listeners.refused.length > 0 || this.#log.hasLogger;
+  }
+
   /** `describe` runs only if somebody will see what it gives. */
   emit<Name extends EventName>(name: Name, describe: () => LimiterEvents[Name]): void {
     const listeners = this.#listeners[name];

@@ -48,6 +48,10 @@ export class Log {
     this.#clock = clock;
   }
 
+  get hasLogger(): boolean {
+    return this.#logger !== undefined;
+  }
+
   /** Whether this occurrence of the event is to be logged. */
   admits(name: string): boolean {
     if (this.#logger === undefined) return name === 'degraded';

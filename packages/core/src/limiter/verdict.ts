@@ -88,7 +88,11 @@ export class Verdict implements Decision {
 
   /** Whether anything is left to do when the work ends. */
   get awaitsOutcome(): boolean {
-    for (const check of this.#checks) if (check.rule.policy.followsOutcome && check.charged > 0) return true;
+    const checks = this.#checks;
+    for (let at = 0; at < checks.length; at++) {
+      const check = checks[at] as Check;
+      if (check.rule.policy.followsOutcome && check.charged > 0) return true;
+    }
     return this.hasTicket;
   }
 

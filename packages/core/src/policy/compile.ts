@@ -91,6 +91,8 @@ export function scale(limit: number, factor: number): number {
 /** A valid policy, with all worked out that does not depend on the request. */
 export class CompiledPolicy {
   readonly name: string;
+  /** The name as a JSON string. It is printable ASCII, so that is an RFC 9651 string too. */
+  readonly quotedName: string;
   readonly definition: Policy;
   readonly algorithmName: AlgorithmName;
   readonly kind: 'rate' | 'quota' | 'concurrency';
@@ -127,6 +129,7 @@ export class CompiledPolicy {
     const { calendar, queue, limit, burst } = definition;
     const by = [definition.by ?? 'client'].flat();
     this.name = name;
+    this.quotedName = JSON.stringify(name);
     this.definition = definition;
     this.#counters = counters;
     this.#setting = setting;

@@ -14,6 +14,8 @@ export type PolicySet = ReadonlyMap<string, CompiledPolicy>;
 export class Registry {
   /** Those of scope `'app'`. A new array after each reload, so it also tells that there was one. */
   app: readonly CompiledPolicy[] = [];
+  /** Whether any policy, now or before a reload, makes requests wait. */
+  hasQueues = false;
   readonly #setting: Setting;
   readonly #number = ++registries;
   #listed: PolicySet = new Map();
@@ -124,6 +126,7 @@ export class Registry {
         'is missing. With a shared store, give each policy a name: instances find its counters by it.';
       throw fieldError('HEADGATE_NAME_REQUIRED', `${path}.name`, problem);
     }
+    if (definition.queue !== undefined) this.hasQueues = true;
     const counters = definition.name === undefined ? `${name}@${this.#number}` : encodeURIComponent(name);
     return new CompiledPolicy({ ...definition }, name, counters, this.#setting);
   }

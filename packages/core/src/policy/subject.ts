@@ -1,5 +1,5 @@
 import { HeadgateError } from '../base/errors.js';
-import { networkOf, parseAddress } from '../identity/address.js';
+import { networkOf, parseAddress, parseWithColon } from '../identity/address.js';
 import { digest, type Identity, isDigest, plainKey, textOf } from '../identity/identity.js';
 import type { KeyKind, KeySpace } from './key-space.js';
 
@@ -27,7 +27,7 @@ interface Source {
 const SUBNET_LENGTH = 48;
 
 function ipKey(text: string, length: number): string {
-  const address = text.includes(':') ? parseAddress(text) : undefined;
+  const address = parseWithColon(text);
   if (address === undefined) return plainKey(text);
   return address.version === 4 ? address.text : networkOf(address, length);
 }
