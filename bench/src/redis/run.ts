@@ -1,6 +1,7 @@
 import { type RedisServer, startCluster, startRedis } from '@headgate/rig';
 import { addressesOf, PIPELINED } from '../deciders/connect.js';
 import { contest, isHeadgate, overRounds, type Rounds, throughput } from '../measure/contest.js';
+import { giveOwnCore } from '../measure/cores.js';
 import { type Figure, medianOf, showFigure, showNumber } from '../measure/figure.js';
 import { byName, mapValues } from '../measure/records.js';
 import { measureRow } from '../measure/row.js';
@@ -53,6 +54,7 @@ export async function redisTables(): Promise<Table[]> {
     rows: [],
   };
   const server = await startRedis();
+  const shareCores = await giveOwnCore(server);
   for (const row of ROWS) await measureRow(row.name, () => compete(row, [server], board, work));
   await measureRow('Bytes per key with one hit', async (row) => {
     const figures: Record<string, Figure> = {};
@@ -69,6 +71,7 @@ export async function redisTables(): Promise<Table[]> {
     board.add(row, figures, 'B', [{ is: '≤', bound: 1 }]);
   });
   await server.stop();
+  shareCores();
   await measureRow(CLUSTER_ROW.name, async () => {
     const cluster = await startCluster();
     await compete(CLUSTER_ROW, cluster.nodes, board, work).finally(() => cluster.stop());

@@ -2,7 +2,7 @@ import { type Check, Op, type Rule } from 'headgate/store';
 
 /** The reply starts with the server's time and the call's number. */
 const HEAD_BYTES = 16;
-const ANSWER_BYTES = 61;
+const ANSWER_BYTES = 64;
 
 /** What is kept on a key space: the start of its keys under the prefix that it was last used with. */
 interface KeyStart {
@@ -76,8 +76,10 @@ export class Batch {
       check.time = view.getFloat64(at + 32, true);
       check.used = view.getFloat64(at + 40, true);
       check.extra = view.getFloat64(at + 48, true);
-      check.generation = view.getUint32(at + 56, true);
-      check.locked = view.getUint8(at + 60) === 1;
+      // A locked key's generation comes as -1 - generation.
+      const generation = view.getFloat64(at + 56, true);
+      check.locked = generation < 0;
+      check.generation = generation < 0 ? -1 - generation : generation;
       at += ANSWER_BYTES;
     }
   }

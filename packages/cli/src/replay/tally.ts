@@ -1,4 +1,3 @@
-import type { Identity } from 'headgate';
 import { type CompiledPolicy, isRefunded } from 'headgate/internal';
 import { type Check, vetoes } from 'headgate/store';
 import { ClientSample } from './client-sample.js';
@@ -14,7 +13,7 @@ interface Client {
 
 interface Offender {
   readonly key: string;
-  readonly identity: Identity;
+  readonly check: Check;
   readonly firstAt: number;
   refused: number;
   shadowed: number;
@@ -51,7 +50,7 @@ export class Tally {
     }));
   }
 
-  add(check: Check, { time: now, identity, ending: { status, durationMs } }: Question): void {
+  add(check: Check, { time: now, ending: { status, durationMs } }: Question): void {
     // User `192.0.2.1` is not that address.
     const key = check.space.tag === 'i' ? check.key : `${check.space.tag}\n${check.key}`;
     this.#requests++;
@@ -64,7 +63,7 @@ export class Tally {
       client.demand?.add(now, status === undefined || !isRefunded(this.policy, status), durationMs ?? 0);
     }
     if (check.waitMs === 0) return;
-    const offender = this.#offenders.get(key) ?? this.#enlist(key, identity, now);
+    const offender = this.#offenders.get(key) ?? this.#enlist(key, check, now);
     if (vetoes(check)) {
       this.#refused++;
       offender.refused++;
@@ -99,12 +98,12 @@ export class Tally {
     };
   }
 
-  #enlist(key: string, identity: Identity, now: number): Offender {
+  #enlist(key: string, check: Check, now: number): Offender {
     if (this.#offenders.size >= this.#capacity) {
       this.#offenders = new Map(this.#worst(this.#capacity / 2).map((kept) => [kept.key, kept]));
       this.#isPruned = true;
     }
-    const offender = { key, identity, firstAt: now, refused: 0, shadowed: 0 };
+    const offender = { key, check, firstAt: now, refused: 0, shadowed: 0 };
     this.#offenders.set(key, offender);
     return offender;
   }
@@ -115,10 +114,10 @@ export class Tally {
       .slice(0, count);
   }
 
-  #describe({ key, identity, refused, shadowed, firstAt }: Offender): ClientReport {
+  #describe({ key, check, refused, shadowed, firstAt }: Offender): ClientReport {
     const client = this.#clients.find(key);
     return {
-      identity: this.policy.subject.show(identity, 'request'),
+      identity: this.policy.subject.identityAt(check),
       refused,
       shadowed,
       requests: client?.requests ?? null,

@@ -21,7 +21,8 @@ export interface RouteOptions<Req> {
 }
 
 /** One policy, or a route's options. */
-export type Route<Req> = Policy | RouteOptions<Req>;
+export type Route<Req> =
+  Policy | (RouteOptions<Req> & ({ policies: unknown } | { cost: unknown } | { identify: unknown }));
 
 const routeSchema = fields({
   policies: v.optional(

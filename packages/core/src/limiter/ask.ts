@@ -1,8 +1,6 @@
 import type { Identity } from '../identity/identity.js';
 import type { CompiledPolicy } from '../policy/compile.js';
 import type { Cost } from '../policy/cost.js';
-import type { Check } from '../store/check.js';
-import type { Client } from './events.js';
 import type { Verdict } from './verdict.js';
 
 /** One request, or one stage of it, as the engine is asked about it. */
@@ -35,10 +33,5 @@ export class Ask {
   identityFor(policy: CompiledPolicy): Identity {
     const { extended } = this;
     return extended?.policies.some(({ name }) => name === policy.name) ? extended.identity : this.identity;
-  }
-
-  /** Whom a check is about, in a form that is safe to show. */
-  clientOf({ rule: { policy }, key }: Check): Client {
-    return { policy: policy.name, key, identity: policy.subject.show(this.identityFor(policy), 'request') };
   }
 }

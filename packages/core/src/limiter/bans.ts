@@ -8,7 +8,7 @@ import type { Allowance, CompiledBan } from '../policy/compile.js';
 import { Check } from '../store/check.js';
 import { type Clock, wallTime } from '../time/clock.js';
 import { inWords } from '../time/duration.js';
-import type { Ban, Client, Events } from './events.js';
+import { type Ban, clientOf, type Events } from './events.js';
 import type { Log } from './log.js';
 import { readRecords, writeRecord } from './records.js';
 import type { Storage } from './storage.js';
@@ -79,7 +79,7 @@ export class Bans {
   }
 
   /** Counts a refusal towards a ban, and lengthens its wait if there is one now. */
-  strike(refusal: Check, ban: CompiledBan, client: () => Client): MaybePromise<unknown> {
+  strike(refusal: Check, ban: CompiledBan): MaybePromise<unknown> {
     if (!isStrike(refusal)) return undefined;
     const asked = [onStrikes(refusal, ban, Op.Attempt, 1), onLadder(refusal, ban.forgetAfterMs, Op.Peek, 0)];
     return andThen(this.#storage.run(asked), (answers) => {
@@ -98,11 +98,7 @@ export class Bans {
       ];
       const locked = this.#storage.run(changes);
       const cleared = this.#storage.run([onStrikes(refusal, ban, Op.Reset, 0)]);
-      const entry = this.#entry(
-        client(),
-        `refused ${ban.after} times within ${inWords(ban.withinMs)}`,
-        forMs,
-      );
+      const entry = this.#entry(refusal, `refused ${ban.after} times within ${inWords(ban.withinMs)}`, forMs);
       // The ban holds whether or not it can be listed, and the outage has been reported.
       const listed = this.#list(refusal, entry).catch(() => {});
       return andThen(whenAll([locked, cleared, locked instanceof Promise && listed]), () =>
@@ -111,17 +107,12 @@ export class Bans {
     });
   }
 
-  /** An operator's ban. `targets` say whose, and under which policy. */
-  async impose(
-    targets: readonly { check: Check; client: Client }[],
-    forMs: number,
-    reason: string,
-  ): Promise<void> {
-    const locked = this.#storage.insist(targets.flatMap(({ check }) => this.#locks(check, forMs)));
-    await locked;
+  /** An operator's ban on the keys of these checks. */
+  async impose(checks: readonly Check[], forMs: number, reason: string): Promise<void> {
+    await this.#storage.insist(checks.flatMap((check) => this.#locks(check, forMs)));
     await Promise.all(
-      targets.map(async ({ check, client }) => {
-        const entry = this.#entry(client, reason, forMs);
+      checks.map(async (check) => {
+        const entry = this.#entry(check, reason, forMs);
         await Promise.all([this.#list(check, entry), this.#storage.forget(check)]);
         this.#events.emit('banned', () => entry);
       }),
@@ -165,8 +156,8 @@ export class Bans {
     return ban ? [lock, onStrikes(check, ban, Op.Lock, forMs)] : [lock];
   }
 
-  #entry(client: Client, reason: string, forMs: number): Ban {
-    return { ...client, reason, forMs, until: wallTime(this.#clock) + forMs };
+  #entry(check: Check, reason: string, forMs: number): Ban {
+    return { ...clientOf(check), reason, forMs, until: wallTime(this.#clock) + forMs };
   }
 
   #list(check: Check, ban: Ban): Promise<void> {

@@ -8,11 +8,11 @@ import type { Shedder } from '../shed/shedder.js';
 import { Check, giveBack, isAttempt, isShadow } from '../store/check.js';
 import type { Ask } from './ask.js';
 import { reasonOf } from './decision.js';
-import type { Client } from './events.js';
+import { clientOf } from './events.js';
 import type { Parts } from './parts.js';
 import { priorityOf } from './priority.js';
 import { isEnforced } from './rollout.js';
-import type { Keeper, Verdict, Witness } from './verdict.js';
+import type { Keeper, Verdict } from './verdict.js';
 import type { Applicant } from './waiting-lines.js';
 
 /** A check's place until its policy's subject has written the real one. */
@@ -96,11 +96,11 @@ export class Engine implements Keeper {
     return this.#handBack(charge, units);
   }
 
-  addTo(charge: Check, units: number, ask: Witness): MaybePromise<Check> {
+  addTo(charge: Check, units: number): MaybePromise<Check> {
     const rule = charge.rule.whole ?? charge.rule;
     return andThen(this.parts.storage.run([new Check(charge, rule, Op.Add, units)]), (answers) => {
       const added = answers[0] as Check;
-      return andThen(isShadow(charge) ? undefined : this.#warn(added, ask), () => added);
+      return andThen(isShadow(charge) ? undefined : this.#warn(added), () => added);
     });
   }
 
@@ -199,28 +199,24 @@ export class Engine implements Keeper {
         permits?.hold(check);
         this.#countInFlight(check, 1);
       }
-      if (isShadow(check)) return check.waitMs > 0 ? this.#reportShadow(ask, check) : undefined;
-      if (check.charged > 0) return this.#warn(check, ask);
-      return check.waitMs > 0 && policy.ban
-        ? bans.strike(check, policy.ban, () => ask.clientOf(check))
-        : undefined;
+      if (isShadow(check)) return check.waitMs > 0 ? this.#reportShadow(check) : undefined;
+      if (check.charged > 0) return this.#warn(check);
+      return check.waitMs > 0 && policy.ban ? bans.strike(check, policy.ban) : undefined;
     });
     return andThen(whenAll(pending), () => this.#answer(ask, checks, admitted));
   }
 
-  #warn(check: Check, ask: Witness): MaybePromise<unknown> {
+  #warn(check: Check): MaybePromise<unknown> {
     const { warnAt } = check.rule.policy;
-    return warnAt === undefined
-      ? undefined
-      : this.parts.warnings.consider(check, warnAt, () => ask.clientOf(check));
+    return warnAt === undefined ? undefined : this.parts.warnings.consider(check, warnAt);
   }
 
-  #reportShadow(ask: Ask, check: Check): void {
+  #reportShadow(check: Check): void {
     const reason = reasonOf(check, false);
     const retryAfterMs = Number.isFinite(check.waitMs) ? check.waitMs : undefined;
     count(check.space.shadowed, reason);
     this.parts.events.emit('shadowed', () => ({
-      ...ask.clientOf(check),
+      ...clientOf(check),
       reason,
       retryAfterMs,
       degraded: check.source !== 'store',
@@ -229,7 +225,7 @@ export class Engine implements Keeper {
 
   #answer(ask: Ask, checks: Check[], admitted: boolean): Verdict {
     const { hotKeys } = this.parts;
-    if (--hotKeys.countdown === 0) hotKeys.sample(ask, checks);
+    if (--hotKeys.countdown === 0) hotKeys.sample(checks);
     if (!admitted) return this.#refuse(ask, checks);
     for (let at = 0; at < checks.length; at++) {
       const check = checks[at] as Check;
@@ -262,7 +258,7 @@ export class Engine implements Keeper {
   #reportRefusal(ask: Ask, checks: readonly Check[]): void {
     this.parts.events.emit('refused', () => {
       const { reason = 'rate', retryAfterMs, degraded, policy } = ask.verdict;
-      const client: Client = ask.clientOf(checks.find((check) => check.rule.policy.name === policy) as Check);
+      const client = clientOf(checks.find((check) => check.rule.policy.name === policy) as Check);
       return { ...client, reason, retryAfterMs, degraded };
     });
   }

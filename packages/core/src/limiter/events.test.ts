@@ -126,6 +126,7 @@ test('hot keys stand out of a flood of one-off keys, in bounded memory', () => {
   const { limiter } = setUp();
   for (let at = 0; at < 200_000; at++)
     limiter.consumeSync(at % 2 ? `once${at}` : at % 8 ? 'first' : 'second');
+  // Some 1,200 samples, of which the second key gets one in eight: chance cannot reorder that.
   expect(limiter.hotKeys(2).map(({ key }) => key)).toEqual(['first', 'second']);
   expect(() => limiter.hotKeys(201)).toThrow('from 1 to 200');
 });

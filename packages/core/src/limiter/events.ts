@@ -1,5 +1,6 @@
 import { fieldError, quote } from '../base/errors.js';
 import type { Reason } from '../policy/key-space.js';
+import type { Check } from '../store/check.js';
 import type { Log } from './log.js';
 
 /** One client of one policy. API keys, sessions and long values appear only as hashes. */
@@ -10,6 +11,12 @@ export interface Client {
   key: string;
   /** The fields behind the key. `usage`, `reset`, `ban`, `unban` and `override` accept them as they are. */
   identity: Record<string, string>;
+}
+
+/** Whom a check is about, in a form that is safe to show. */
+export function clientOf(check: Check): Client {
+  const { name, subject } = check.rule.policy;
+  return { policy: name, key: check.key, identity: subject.identityAt(check) };
 }
 
 /** A request was refused or, for `shadowed`, would have been. `overload` and `blocked` have no policy. */

@@ -39,6 +39,18 @@ describe('identity', () => {
     expect(JSON.stringify([decision, { ...decision }]) + inspect(decision)).not.toContain('SECRET');
   });
 
+  test.each([
+    [['account', 'ip'], { account: 'a:1:i3', ip: '2001:db8::1' }, { account: 'a:1:i3', ip: '2001:db8::/56' }],
+    [['account', 'route'], { route: '/x', ip: '1.1.1.1' }, { ip: '1.1.1.1', route: '/x' }],
+    [['client', 'subnet'], { user: 7, ip: '1.1.1.1' }, { user: '7', subnet: '1.1.1.0/24' }],
+  ])('by %j, events show %j as %j', (by, who, identity) => {
+    const seen = [];
+    start(minute(0, { by }))
+      .on('refused', (event) => seen.push(event.identity))
+      .consumeSync(who);
+    expect(seen).toEqual([identity]);
+  });
+
   test('ipv6Subnet sets the prefix', () => {
     expect(sameBucket('ip', { ip: '2001:db8:0:1::' }, { ip: '2001:db8:0:2::' }, { ipv6Subnet: 64 })).toBe(
       false,

@@ -8,7 +8,7 @@ import { Check } from '../store/check.js';
 import { wallTime } from '../time/clock.js';
 import { type Duration, duration, toMs } from '../time/duration.js';
 import { type Usage, usageOf } from './decision.js';
-import type { ChangeEvent, Client } from './events.js';
+import { type ChangeEvent, clientOf } from './events.js';
 import { note } from './override.js';
 import type { Parts } from './parts.js';
 import { isEnforced } from './rollout.js';
@@ -32,11 +32,6 @@ const policies = v.optional(v.array(policyName, 'a list of policy names'));
 const choiceSchema = fields({ policies });
 const banSchema = fields({ for: duration, reason: note, policies });
 
-interface Target {
-  readonly check: Check;
-  readonly client: Client;
-}
-
 /** What support staff do to one client. None of it falls back to the IP, or pretends in an outage. */
 export class Operator {
   readonly #parts: Parts;
@@ -48,12 +43,9 @@ export class Operator {
   async usage(identity: Identity, choice: PolicyChoice): Promise<Usage[]> {
     validate(choiceSchema, choice, 'options', 'HEADGATE_INVALID_OPTION');
     const { overrides, setting, storage } = this.#parts;
-    const checks = this.#targets(identity, choice, 'read')
-      .map(({ check }) => check)
-      .filter(
-        ({ rule: { policy }, key }) =>
-          isEnforced(policy, key) && policy.when?.holds(identity, true) !== false,
-      );
+    const checks = this.#targets(identity, choice, 'read').filter(
+      ({ rule: { policy }, key }) => isEnforced(policy, key) && policy.when?.holds(identity, true) !== false,
+    );
     if (setting.shared && !overrides.loaded) await overrides.sync('request');
     for (const check of checks) overrides.index.apply(check);
     return (await storage.insist(checks)).map(usageOf);
@@ -63,7 +55,7 @@ export class Operator {
     validate(choiceSchema, choice, 'options', 'HEADGATE_INVALID_OPTION');
     const { storage } = this.#parts;
     const targets = this.#targets(identity, choice, 'change');
-    const resets = targets.flatMap(({ check }) => [
+    const resets = targets.flatMap((check) => [
       new Check(check, check.rule, Op.Reset, 0),
       ...(check.rule.policy.warnAt === undefined ? [] : [onNotice(check, Op.Reset)]),
     ]);
@@ -74,7 +66,7 @@ export class Operator {
 
   async ban(identity: Identity, options: BanOptions): Promise<void> {
     validate(banSchema, options, 'options', 'HEADGATE_INVALID_OPTION');
-    const targets = this.#targets(identity, options, 'change').filter(({ check }) =>
+    const targets = this.#targets(identity, options, 'change').filter((check) =>
       isEnforced(check.rule.policy, check.key),
     );
     if (targets.length === 0) {
@@ -91,13 +83,13 @@ export class Operator {
   async unban(identity: Identity, choice: PolicyChoice): Promise<boolean> {
     validate(choiceSchema, choice, 'options', 'HEADGATE_INVALID_OPTION');
     const targets = this.#targets(identity, choice, 'change');
-    const lifted = await this.#parts.bans.lift(targets.map(({ check }) => check));
+    const lifted = await this.#parts.bans.lift(targets);
     this.#changed('unban', targets, {});
     return lifted;
   }
 
   /** A global policy has every identity's fields, but a change to one client must not fall on all. */
-  #targets(identity: Identity, choice: PolicyChoice, purpose: 'read' | 'change'): Target[] {
+  #targets(identity: Identity, choice: PolicyChoice, purpose: 'read' | 'change'): Check[] {
     const { registry } = this.#parts;
     const named = choice.policies && registry.select(choice.policies);
     const candidates =
@@ -107,12 +99,7 @@ export class Operator {
       if (place === undefined) return [];
       // A limit's function may need fields that an operator does not give, and only `usage` needs its result.
       const rule = purpose === 'read' ? policy.allowanceFor(identity) : policy.allowance(1, 1);
-      const client = {
-        policy: policy.name,
-        key: place.key,
-        identity: policy.subject.show(identity, 'operator'),
-      };
-      return [{ check: new Check(place, rule, Op.Peek, 0), client }];
+      return [new Check(place, rule, Op.Peek, 0)];
     });
     if (targets.length > 0) return targets;
     const wanted = [...new Set(candidates.map(({ subject }) => subject.fields.join(' and ')))];
@@ -123,11 +110,11 @@ export class Operator {
     );
   }
 
-  #changed(action: ChangeEvent['action'], targets: readonly Target[], details: Partial<ChangeEvent>): void {
+  #changed(action: ChangeEvent['action'], targets: readonly Check[], details: Partial<ChangeEvent>): void {
     this.#parts.events.emit('changed', () => ({
       action,
-      policies: targets.map(({ client }) => client.policy),
-      identity: Object.assign({}, ...targets.map(({ client }) => client.identity)),
+      policies: targets.map(({ rule }) => rule.policy.name),
+      identity: Object.assign({}, ...targets.map((check) => clientOf(check).identity)),
       ...details,
     }));
   }

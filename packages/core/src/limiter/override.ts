@@ -174,7 +174,7 @@ export function placeOverride(
   }
   return {
     ...placed,
-    identity: policy.subject.show(identity, 'operator'),
+    identity: policy.subject.identityAt(place),
     at: { tag: place.space.tag, key: place.key },
   };
 }

@@ -17,29 +17,21 @@ import {
   resetOf,
   usageOf,
 } from './decision.js';
-import type { Client } from './events.js';
-
-/** The request behind a stage's checks. */
-export interface Witness {
-  readonly identity: Identity;
-  readonly canWait: boolean;
-  clientOf(check: Check): Client;
-}
 
 /** The limiter that made a charge, and that amends it. */
 export interface Keeper {
   find(name: string): CompiledPolicy | undefined;
   giveBack(charge: Check, units: number): MaybePromise<unknown>;
   /** Charges `units` more to the same key, and gives the new charge. */
-  addTo(charge: Check, units: number, witness: Witness): MaybePromise<Check>;
+  addTo(charge: Check, units: number): MaybePromise<Check>;
 }
 
 /** What only a request with several stages, a settled cost or a place under `shed` needs. */
 interface Extras {
   /** Charges beside the ones that show: those of earlier stages that were topped up, and overruns. */
   readonly charges: Check[];
-  /** The later stage that brought in each policy. */
-  readonly stages: Map<CompiledPolicy, { keeper: Keeper; witness: Witness }>;
+  /** The limiter of each policy that a later stage has brought in. */
+  readonly keepers: Map<CompiledPolicy, Keeper>;
   /** Policies whose charge has been refunded for good. */
   readonly closed: Set<CompiledPolicy>;
   ticket: Ticket | undefined;
@@ -60,7 +52,7 @@ export class Verdict implements Decision {
   retryAfterMs: number | undefined = undefined;
   degraded = false;
   readonly #keeper: Keeper;
-  #witness: Witness | undefined = undefined;
+  #identity: Identity | undefined = undefined;
   #checks = NO_CHECKS;
   #extras: Extras | undefined = undefined;
 
@@ -78,8 +70,7 @@ export class Verdict implements Decision {
   }
 
   get identity(): Identity {
-    const later = [...(this.#extras?.stages.values() ?? [])].at(-1);
-    return (later?.witness ?? this.#witness)?.identity ?? {};
+    return this.#identity ?? {};
   }
 
   get hasTicket(): boolean {
@@ -97,11 +88,10 @@ export class Verdict implements Decision {
   }
 
   /** Takes in the answered checks of one stage. */
-  record(keeper: Keeper, witness: Witness, checks: readonly Check[]): this {
-    if (this.#checks.length === 0 && keeper === this.#keeper) {
-      this.#checks = checks;
-      this.#witness = witness;
-    } else this.#checks = this.#merge(keeper, witness, checks);
+  record(keeper: Keeper, ask: { identity: Identity; canWait: boolean }, checks: readonly Check[]): this {
+    this.#checks =
+      this.#checks.length === 0 && keeper === this.#keeper ? checks : this.#merge(keeper, checks);
+    this.#identity = ask.identity;
     let tightest: Check | undefined;
     const all = this.#checks;
     for (let at = 0; at < all.length; at++) {
@@ -116,7 +106,7 @@ export class Verdict implements Decision {
     this.resetMs = resetOf(tightest);
     if (tightest.waitMs > 0) {
       this.allowed = false;
-      this.reason = reasonOf(tightest, witness.canWait);
+      this.reason = reasonOf(tightest, ask.canWait);
       this.retryAfterMs = Number.isFinite(tightest.waitMs) ? tightest.waitMs : undefined;
     }
     return this;
@@ -189,7 +179,7 @@ export class Verdict implements Decision {
   }
 
   async settle(totals: Cost): Promise<void> {
-    const keepers = [this.#keeper, ...[...this.#more().stages.values()].map(({ keeper }) => keeper)];
+    const keepers = [this.#keeper, ...this.#more().keepers.values()];
     assertCost(totals, 'totals', { find: (name) => keepers.find((keeper) => keeper.find(name)) });
     if (!this.allowed) return;
     await this.#amend((check) => {
@@ -198,8 +188,7 @@ export class Verdict implements Decision {
       if (total === undefined || check.waitMs > 0 || this.#more().closed.has(policy)) return undefined;
       const overrun = total - this.#paid(policy);
       if (overrun <= 0) return this.#lower(policy, total);
-      const witness = this.#more().stages.get(policy)?.witness ?? (this.#witness as Witness);
-      return andThen(this.#keeperOf(policy).addTo(check, overrun, witness), (added) =>
+      return andThen(this.#keeperOf(policy).addTo(check, overrun), (added) =>
         this.#more().charges.push(added),
       );
     });
@@ -221,7 +210,7 @@ export class Verdict implements Decision {
   #more(): Extras {
     this.#extras ??= {
       charges: [],
-      stages: new Map(),
+      keepers: new Map(),
       closed: new Set(),
       ticket: undefined,
       pending: undefined,
@@ -229,14 +218,14 @@ export class Verdict implements Decision {
     return this.#extras;
   }
 
-  #merge(keeper: Keeper, witness: Witness, checks: readonly Check[]): Check[] {
+  #merge(keeper: Keeper, checks: readonly Check[]): Check[] {
     const merged = [...this.#checks];
     for (const check of checks) {
       const { policy } = check.rule;
       const at = merged.findIndex((earlier) => earlier.rule.policy === policy);
       if (at < 0) {
         merged.push(check);
-        this.#more().stages.set(policy, { keeper, witness });
+        this.#more().keepers.set(policy, keeper);
       } else if (check.source !== 'unasked') this.#more().charges.push(...merged.splice(at, 1, check));
     }
     return merged;
@@ -249,7 +238,7 @@ export class Verdict implements Decision {
   }
 
   #keeperOf(policy: CompiledPolicy): Keeper {
-    return this.#extras?.stages.get(policy)?.keeper ?? this.#keeper;
+    return this.#extras?.keepers.get(policy) ?? this.#keeper;
   }
 
   /** Overruns first, since they are the latest. */

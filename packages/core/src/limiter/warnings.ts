@@ -6,7 +6,7 @@ import { andThen, type MaybePromise } from '../base/maybe-promise.js';
 import { Check } from '../store/check.js';
 import type { Clock } from '../time/clock.js';
 import { usageOf } from './decision.js';
-import type { Client, Events } from './events.js';
+import { clientOf, type Events } from './events.js';
 import type { Storage } from './storage.js';
 
 const MAX_REMEMBERED = 50_000;
@@ -44,7 +44,7 @@ export class Warnings {
   }
 
   /** Takes a check that has just been charged. In an outage the usage is not known, so the warning waits. */
-  consider(check: Check, share: number, client: () => Client): MaybePromise<unknown> {
+  consider(check: Check, share: number): MaybePromise<unknown> {
     const { capacity } = check.rule;
     const used = capacity - check.room;
     if (used / capacity < share || check.source !== 'store') return undefined;
@@ -58,7 +58,7 @@ export class Warnings {
       this.#warned.set(id, now + Math.min(notice.resetMs, TRUSTED_MS));
       if (notice.charged === 0) return;
       const { limit, remaining, resetMs } = usageOf(check);
-      this.#events.emit('warning', () => ({ ...client(), used, limit, remaining, resetMs }));
+      this.#events.emit('warning', () => ({ ...clientOf(check), used, limit, remaining, resetMs }));
     });
   }
 }

@@ -159,10 +159,20 @@ export class Subject {
     return { space: this.#spaces[this.#sources.indexOf(source)] as KeySpace, key };
   }
 
-  /** The fields that make up the identity's key, as they are stored: secrets and long values hashed. */
-  show(identity: Identity, asker: 'request' | 'operator'): Record<string, string> {
-    const found = (this.#find(identity, asker) ?? []).filter(([source]) => source.tag !== 'g');
-    return Object.fromEntries(found.map(([source, key]) => [source.field, key]));
+  /** The fields that make up a key, as they are stored: secrets and long values hashed. */
+  identityAt({ space, key }: Place): Record<string, string> {
+    const only = this.#sources.find(({ tag }) => tag === space.tag);
+    if (only !== undefined) return this.isGlobal ? {} : { [only.field]: key };
+    let rest = key;
+    return Object.fromEntries(
+      this.#parts.map(({ sources }) => {
+        const { field } = sources.find(({ tag }) => tag[0] === rest[0]) as Source;
+        const start = rest.indexOf(':') + 1;
+        const value = rest.slice(start, start + Number(rest.slice(1, start - 1)));
+        rest = rest.slice(start + value.length);
+        return [field, value];
+      }),
+    );
   }
 
   #lacking(): never {

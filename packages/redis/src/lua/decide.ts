@@ -43,42 +43,66 @@ for at = 1, #rules do
   rules[at].algorithm = built[id]
 end
 
-local generation, states = micros % 2 ^ 32, { false }
-for at = 2, #keys do states[at] = readState(values[at], generation) end
-
--- A stack is its length, then a key's index and a rule's index for each step.
-local answers, count, waits, at = { packBytes('<dd', serverNow, number) }, 1, {}, 1
-while steps[at] do
-  local first, final, admitted = at + 1, at + 2 * steps[at] - 1, true
-  for step = first, final, 2 do
-    local rule = rules[steps[step + 1]]
-    local waitMs = weigh(states[steps[step]], rule)
-    if waitMs > 0 and rule.op <= ${Op.Lease} then admitted = false end
-    waits[step - at] = waitMs
+-- One table holds each key's state in turn, since making a table costs as much as a decision. It is packed
+-- into values when another key needs it. ttls has an entry for each key that has to be written.
+local state = { time = 0, used = 0, extra = 0, rest = '', generation = 0, lockedUntil = 0, limit = 0, windowMs = 0 }
+local ttls, held, advancedBy, changedBy = { false }, nil, nil, nil
+local function letGo()
+  if changedBy then
+    local ends = changedBy.algorithm.idleAt(state, changedBy)
+    values[held], ttls[held] = writeState(state), (state.lockedUntil > ends and state.lockedUntil or ends) - now
   end
-  for step = first, final, 2 do
-    count = count + 1
-    answers[count] = commit(states[steps[step]], rules[steps[step + 1]], waits[step - at], admitted)
-  end
-  at = final + 2
+  held, advancedBy, changedBy = nil, nil, nil
 end
+
+-- A stack is its length, then a key's index and a rule's index for each step. It is run as if admitted. If
+-- a step after the first refuses, its keys are put back as they were, and it is run again as refused.
+local answers, count, before, at = { packBytes('<dd', serverNow, number) }, 1, {}, 1
+while steps[at] do
+  local size, admitted, again = steps[at], true, false
+  if size > 1 then letGo() end
+  repeat
+    again = false
+    for nth = 1, size do
+      local key, rule, fitted = steps[at + 2 * nth - 1], rules[steps[at + 2 * nth]], admitted
+      if key ~= held then
+        letGo()
+        readState(state, values[key])
+        held = key
+      end
+      if size > 1 then before[nth], before[size + nth] = values[key], ttls[key] end
+      -- The clock is read once, so a state needs advancing only once for each rule in a row.
+      if rule ~= advancedBy then
+        rule.algorithm.advance(state, rule, rule.op < ${Op.Peek})
+        advancedBy = rule
+      end
+      answers[count + nth], admitted = step(state, rule, admitted)
+      if rule.op ~= ${Op.Peek} then changedBy = rule end
+      if fitted and not admitted and nth > 1 then
+        held, advancedBy, changedBy, again = nil, nil, nil, true
+        for done = 1, nth do
+          key = steps[at + 2 * done - 1]
+          values[key], ttls[key] = before[done], before[size + done]
+        end
+        break
+      end
+    end
+  until not again
+  count, at = count + size, at + 2 * size + 1
+end
+letGo()
 
 -- Out of memory or on a replica the first write fails, and so nothing has been written.
 local reply = table.concat(answers)
 call('SET', keys[1], reply, 'PX', keepMs)
 local lastMs, lastText
-for at = 2, #keys do
-  local state = states[at]
-  local rule = state.changedBy
-  if rule then
-    local ttlMs = rule.algorithm.idleAt(state, rule)
-    ttlMs = (state.lockedUntil > ttlMs and state.lockedUntil or ttlMs) - now
-    if ttlMs > 0 then
-      -- Redis would format a number with 17 digits, which is slow. Under a given clock, keys must not expire by Redis's.
-      if ttlMs ~= lastMs then lastMs, lastText = ttlMs, string.format('%d', math.min(ttlMs, 3e12) + (givenNow and 6e5 or 1)) end
-      call('SET', keys[at], writeState(state), 'PX', lastText)
-    elseif values[at] then call('DEL', keys[at]) end
-  end
+for key = 2, #keys do
+  local ttlMs = ttls[key]
+  if ttlMs and ttlMs > 0 then
+    -- Redis would format a number with 17 digits, which is slow. Under a given clock, keys must not expire by Redis's.
+    if ttlMs ~= lastMs then lastMs, lastText = ttlMs, string.format('%d', math.min(ttlMs, 3e12) + (givenNow and 6e5 or 1)) end
+    call('SET', keys[key], values[key], 'PX', lastText)
+  elseif ttlMs then call('DEL', keys[key]) end
 end
 return reply
 `;

@@ -8,22 +8,23 @@
  * Anything else, and any number that no algorithm could have written, is foreign and reads as an empty state.
  */
 export const state = `
-local function readState(value, generation)
-  local layout = value and byte(value) or 0
-  local size, time, used, extra, lockedUntil, at, stored = value and #value, 0, 0, 0, 0, 0, 0
-  if layout == 16 and size % 13 == 12 and size >= 25 then
-    stored, time, used, extra, at = unpackBytes('<I4I6I7I7', value, 2)
-  elseif layout == 18 and size == 12 then
-    stored, time, used, at = unpackBytes('<I4I6B', value, 2)
+local function readState(state, value)
+  local layout = value and byte(value)
+  local size, generation, time, used, extra, lockedUntil, at = value and #value, 0, 0, 0, 0, 0, nil
+  if layout == 18 and size == 12 then
+    generation, time, used, at = unpackBytes('<I4I6B', value, 2)
     extra = used
+  elseif layout == 16 and size % 13 == 12 and size >= 25 then
+    generation, time, used, extra, at = unpackBytes('<I4I6I7I7', value, 2)
   elseif layout == 17 and size % 13 == 5 and size >= 31 then
-    stored, time, used, extra, lockedUntil, at = unpackBytes('<I4I6I7I7I6', value, 2)
+    generation, time, used, extra, lockedUntil, at = unpackBytes('<I4I6I7I7I6', value, 2)
   end
-  if at > 0 and time <= now + 864e5 and used <= CEILING and extra <= CEILING and lockedUntil <= now + 4e11 then
-    return { time = time, used = used, extra = extra, rest = at > size and '' or sub(value, at),
-      generation = stored, lockedUntil = lockedUntil, seen = false, changedBy = false }
+  if at and time <= now + 864e5 and used <= CEILING and extra <= CEILING and lockedUntil <= now + 4e11 then
+    state.rest = at > size and '' or sub(value, at)
+  else
+    generation, time, used, extra, lockedUntil, state.rest = micros % 2 ^ 30, 0, 0, 0, 0, ''
   end
-  return { time = 0, used = 0, extra = 0, rest = '', generation = generation, lockedUntil = 0, seen = false, changedBy = false }
+  state.generation, state.time, state.used, state.extra, state.lockedUntil = generation, time, used, extra, lockedUntil
 end
 
 local function writeState(state)

@@ -1,4 +1,4 @@
-/** The rate is packed in `rest`, and kept unpacked on the state while the script runs. */
+/** The rate is packed in `rest`, and `advance` unpacks it onto the state. */
 export const tokenBucket = `
 local function tokenBucket()
   local function adoptRate(state, rule)
@@ -24,13 +24,12 @@ local function tokenBucket()
   return {
     advance = function(state, rule, adopt)
       local hasRate = state.rest ~= ''
-      if hasRate and not state.limit then
+      if hasRate then
         state.limit, state.windowMs = unpackBytes('<I7I6', state.rest)
-        hasRate = state.limit >= 1 and state.limit <= CEILING and state.extra < state.windowMs and state.windowMs <= CEILING
+        hasRate = state.limit >= 1 and state.limit <= CEILING
       end
-      if not hasRate or state.used == 0 then
-        state.used, state.extra = 0, 0
-      end
+      hasRate = hasRate and state.extra < state.windowMs
+      if not hasRate or state.used == 0 then state.used, state.extra = 0, 0 end
       if now > state.time then
         if hasRate then state.used, state.extra = drain(state.used, state.extra, state, now - state.time) end
         state.time = now
