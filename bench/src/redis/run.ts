@@ -15,7 +15,7 @@ import { redisBytesPerKey } from './footprint.js';
 import { CLUSTER_ROW, PEERS, ROWS, type Row } from './rows.js';
 
 const CONTESTANT = require.resolve('./contestant.js');
-const PACE: Pace = { warmUpMs: 200, warmUpCount: 10_000, turnMs: 30, rounds: 15 };
+const PACE: Pace = { warmUpMs: 800, warmUpCount: 10_000, turnMs: 40, rounds: 15 };
 const STORED_KEYS = amount(100_000, 5_000);
 
 /** Redis's own work, over all rounds, since a lease is refilled in only some of them. */

@@ -114,7 +114,7 @@ function amend(state: State, step: Step): void {
   if (op === Op.Lock) state.lockedUntil = step.cost > 0 ? state.now + step.cost : 0;
   else if (op === Op.Reset) {
     state.clear();
-    state.generation = (state.generation + 1) % 2 ** 32;
+    state.generation = (state.generation + 1) % 2 ** 30;
     rule.algorithm.advance(state, rule, true);
   } else if (receipt?.generation === state.generation) {
     rule.algorithm.giveBack(state, rule, step.cost, receipt);

@@ -19,7 +19,7 @@ local function readState(state, value)
   elseif layout == 17 and size % 13 == 5 and size >= 31 then
     generation, time, used, extra, lockedUntil, at = unpackBytes('<I4I6I7I7I6', value, 2)
   end
-  if at and time <= now + 864e5 and used <= CEILING and extra <= CEILING and lockedUntil <= now + 4e11 then
+  if at and generation < 2 ^ 30 and time <= now + 864e5 and used <= CEILING and extra <= CEILING and lockedUntil <= now + 4e11 then
     state.rest = at > size and '' or sub(value, at)
   else
     generation, time, used, extra, lockedUntil, state.rest = micros % 2 ^ 30, 0, 0, 0, 0, ''
@@ -31,11 +31,9 @@ local function writeState(state)
   local used, rest = state.used, state.rest
   if state.lockedUntil > now then
     return packBytes('<BI4I6I7I7I6', 17, state.generation, state.time, used, state.extra, state.lockedUntil) .. rest
-  elseif rest ~= '' then
-    return packBytes('<BI4I6I7I7c0', 16, state.generation, state.time, used, state.extra, rest)
-  elseif used == state.extra and used < 256 then
+  elseif rest == '' and used == state.extra and used < 256 then
     return packBytes('<BI4I6B', 18, state.generation, state.time, used)
   end
-  return packBytes('<BI4I6I7I7', 16, state.generation, state.time, used, state.extra)
+  return packBytes('<BI4I6I7I7', 16, state.generation, state.time, used, state.extra) .. rest
 end
 `;

@@ -9,7 +9,7 @@ local function amend(state, rule)
   if rule.op == ${Op.Lock} then state.lockedUntil = rule.cost > 0 and now + rule.cost or 0
   elseif rule.op == ${Op.Reset} then
     state.time, state.used, state.extra, state.rest = 0, 0, 0, ''
-    state.generation = (state.generation + 1) % 2 ^ 32
+    state.generation = (state.generation + 1) % 2 ^ 30
     rule.algorithm.advance(state, rule, true)
   elseif rule.receipt and rule.receipt.generation == state.generation then
     rule.algorithm.giveBack(state, rule, rule.cost, rule.receipt)
