@@ -71,3 +71,22 @@ describe.each([
     expect(await limit.limiter.usage({ user: 'u' })).toMatchObject([{ remaining: 3 }]);
   });
 });
+
+describe('a thing in the wrong place is told where it goes', () => {
+  const policy = { limit: 1, window: '1m' };
+
+  test.each(['trustProxy', 'store', 'skip', 'onLimited'])('the option %s in a policy', (name) => {
+    expect(() => rateLimit({ ...policy, [name]: 1 })).toThrow(`Write rateLimit(policy, { ${name} })`);
+  });
+
+  test('onStoreError is at home in a policy', () => {
+    expect(rateLimit({ ...policy, onStoreError: 'deny' }).limiter.describe()).toHaveLength(1);
+  });
+
+  test.each([
+    [[policy], 'route is a list. Write { policies: [...] }.'],
+    [{ ...policy, cost: 2 }, 'route.limit cannot stand beside cost. Put the policy in a list'],
+  ])('the route %j', (route, message) => {
+    expect(() => rateLimit([]).route(route)).toThrow(message);
+  });
+});

@@ -182,12 +182,14 @@ export const responses = [
       const names = ['cache-control', 'cdn-cache-control', 'surrogate-control'];
       const before = (_req, res) => {
         for (const name of names) res.setHeader(name, 'max-age=600');
+        res.setHeader('x-accel-expires', '600');
       };
       const [admitted, refused] = await serve(one, {}, { before }).then((site) =>
         inTurn(2, () => site.send()),
       );
       expect(names.map((name) => admitted.headers[name])).toEqual(Array(3).fill('max-age=600'));
       expect(names.map((name) => refused.headers[name])).toEqual(Array(3).fill('no-store'));
+      expect([admitted, refused].map(({ headers }) => headers['x-accel-expires'])).toEqual(['600', '0']);
     },
   ],
   [

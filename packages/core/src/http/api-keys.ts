@@ -19,7 +19,7 @@ const MAX_KNOWN_KEYS = 100_000;
 const KNOWN_MS = 3_600_000;
 
 /** The key's identity fields; nothing for no key or a false one; `'refused'` for one guess too many. */
-export type KeyFields = Identity | undefined | 'refused';
+type KeyFields = Identity | undefined | 'refused';
 
 /** Verifies API keys, and limits the guessing of them. */
 export class ApiKeys<Req> {

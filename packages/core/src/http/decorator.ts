@@ -1,6 +1,7 @@
 import { askForRequest, copyMetadata } from './nest.js';
 import { type Route, toRouteOptions } from './route.js';
 
+/** What can be decorated. */
 // biome-ignore lint/suspicious/noExplicitAny: a method of any signature can be decorated, and keeps it
 type AnyMethod = (this: any, ...args: any[]) => unknown;
 

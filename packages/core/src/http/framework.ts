@@ -18,7 +18,9 @@ export interface ProxySetting {
 
 /** All that an adapter tells the core: where its framework keeps things. `Req` is what users' callbacks get. */
 export interface Framework<Req, Res> {
+  /** Node's request beneath the framework's. */
   rawRequest(req: Req): RawRequest;
+  /** Node's response beneath the framework's. */
   rawResponse(res: Res): RawResponse;
   /** The parts of the raw request that are read each time, where the framework has a faster way to them. */
   head?(req: Req): Pick<RawRequest, 'headers' | 'method' | 'socket'>;
@@ -38,6 +40,8 @@ export interface Framework<Req, Res> {
   watch?(res: Res, visit: Visit): void;
   /** Whether it is too late for headers. */
   answered(res: Res): boolean;
+  /** A response header that has been set so far. */
   getHeader(res: Res, name: string): unknown;
+  /** Sets a response header, in place of any of that name. */
   setHeader(res: Res, name: string, value: string): void;
 }

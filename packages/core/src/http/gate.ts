@@ -1,32 +1,29 @@
 import type { Socket } from 'node:net';
-import { fieldError, HeadgateError } from '../base/errors.js';
+import { HeadgateError } from '../base/errors.js';
 import { andThen, type MaybePromise } from '../base/maybe-promise.js';
 import { validate } from '../base/validate.js';
 import type { Address } from '../identity/address.js';
 import { AddressSet } from '../identity/address-set.js';
 import { Ask } from '../limiter/ask.js';
-import { createLimiter, engineOf } from '../limiter/create-limiter.js';
+import { engineOf } from '../limiter/create-limiter.js';
 import type { Engine } from '../limiter/engine.js';
 import type { Limiter } from '../limiter/limiter.js';
-import { type LimiterSettings, settingFields } from '../limiter/options.js';
 import { Verdict } from '../limiter/verdict.js';
 import type { CompiledPolicy } from '../policy/compile.js';
 import { type Cost, unitsFor } from '../policy/cost.js';
-import type { Policy } from '../policy/policy.js';
 import { guarded } from './callback.js';
 import { ClientIp } from './client-ip.js';
 import { abortOnClose, isGone } from './connection.js';
 import type { Framework } from './framework.js';
+import { type Limits, limiterFor } from './limits.js';
 import { type HttpOptions, httpOptionsSchema } from './options.js';
 import { appQuestions, type Question, routeQuestions } from './questions.js';
+import type { Outcome } from './refusal.js';
 import { userId } from './request-identity.js';
-import { type Outcome, Responder } from './responder.js';
+import { Responder } from './responder.js';
 import { CompiledRoute, type Route, type RouteOptions } from './route.js';
 import type { Stage } from './stage.js';
 import { type Passage, Visit } from './visit.js';
-
-/** What an adapter limits by: policies, or a limiter that has them. */
-export type Limits = Policy | readonly Policy[] | Limiter;
 
 /** The bucket of requests whose socket has no address. They share it, so none is unlimited. */
 const NO_ADDRESS = 'unknown';
@@ -39,26 +36,6 @@ const PREFLIGHT = {
   hidden: true,
   onStoreError: 'local',
 } as const;
-
-function limiterFor(limits: Limits, options: LimiterSettings): Limiter {
-  const settings = Object.entries(options).filter(
-    ([name, value]) => name in settingFields && value !== undefined,
-  );
-  const engine = engineOf(limits);
-  if (engine === undefined)
-    return createLimiter({ policies: limits as Policy, ...Object.fromEntries(settings) });
-  const [misplaced] = settings.filter(([name]) => name !== 'ipv6Subnet');
-  if (misplaced) {
-    throw fieldError(
-      'HEADGATE_INVALID_OPTION',
-      `options.${misplaced[0]}`,
-      'has no effect on a limiter that exists. Give it to createLimiter.',
-    );
-  }
-  // The limiter has to know, or `reset` and `ban` would look for an address in another subnet.
-  engine.parts.setting.ipv6Subnet = options.ipv6Subnet ?? engine.parts.setting.ipv6Subnet;
-  return limits as Limiter;
-}
 
 /** A route's cost, over the app's for the policies that it leaves alone. */
 function combine(

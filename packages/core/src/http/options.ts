@@ -10,8 +10,17 @@ import type { TrustProxy } from './trust.js';
 /** A value, now or later. */
 export type Awaitable<T> = T | PromiseLike<T>;
 
+/** An {@link Identity} as a callback gives it. It may be of an interface of your own, such as a database's row. */
+export interface IdentityFields
+  extends Pick<Identity, 'client' | 'apiKey' | 'user' | 'ip' | 'plan' | 'priority'> {
+  /** Keeps a promise of something else from passing for fields. */
+  then?: never;
+  // biome-ignore lint/suspicious/noExplicitAny: no other index signature admits a value of an interface type
+  [field: string]: any;
+}
+
 /** Gives verified identity fields. One that is `undefined` leaves the default alone; `null` removes it. */
-export type Identify<Req> = (req: Req) => Awaitable<Identity | null | undefined>;
+export type Identify<Req> = (req: Req) => Awaitable<IdentityFields | null | undefined>;
 
 /** A form of the rate-limit headers. */
 export type HeaderDialect = 'draft-6' | 'draft-7' | 'draft-10' | 'x-ratelimit';
@@ -19,7 +28,7 @@ export type HeaderDialect = 'draft-6' | 'draft-7' | 'draft-10' | 'x-ratelimit';
 /** How API keys are read and checked. */
 export interface ApiKeyOptions<Req> {
   /** Gives identity fields (such as `tenant` and `plan`) or `true` for a real key, and nothing for any other. */
-  verify(key: string, req: Req): Awaitable<Identity | boolean | null | undefined>;
+  verify(key: string, req: Req): Awaitable<IdentityFields | boolean | null | undefined>;
   /** Where the key is. Default `'x-api-key'`; `'authorization'` reads a bearer token. */
   header?: string;
   /** How long a verified key is taken on trust. Default: `verify` runs on every request. */
@@ -61,7 +70,7 @@ const dialects = v.pipe(
   ),
 );
 
-export const httpOptionsSchema: v.GenericSchema = fields({
+const optionFields = {
   identify: v.optional(callback),
   apiKey: v.optional(
     fields({ verify: callback, header: v.optional(headerName), cache: v.optional(duration) }),
@@ -88,4 +97,7 @@ export const httpOptionsSchema: v.GenericSchema = fields({
   maxRetryAfter: v.optional(duration),
   onLimited: v.optional(callback),
   ...settingFields,
-});
+};
+
+export const OPTION_NAMES: readonly string[] = Object.keys(optionFields);
+export const httpOptionsSchema: v.GenericSchema = fields(optionFields);

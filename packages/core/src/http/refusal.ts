@@ -25,6 +25,9 @@ const PROBLEMS: Record<Reason, { status: number; opening: string }> = {
 
 const REQUEST_ID = /^[\w.:/+=@-]{1,128}$/;
 
+/** `'pass'`: run the handler. `'stop'`: do nothing, for the client has left or been answered. Else refuse. */
+export type Outcome = 'pass' | 'stop' | Refusal;
+
 /** The response to a refused request. The rate-limit headers, `Retry-After` and `Cache-Control` are set. */
 export class Refusal {
   /** 429, 503 for overload and a failed store, or 403 for the `block` list. */

@@ -7,15 +7,16 @@ import type { Framework } from './framework.js';
 import { HeaderWriter } from './headers.js';
 import type { HttpOptions } from './options.js';
 import { watchOutcome } from './outcome.js';
-import { Refusal } from './refusal.js';
+import { type Outcome, Refusal } from './refusal.js';
 import type { Stage } from './stage.js';
 import { Tarpit } from './tarpit.js';
 
-/** `'pass'`: run the handler. `'stop'`: do nothing, for the client has left or been answered. Else refuse. */
-export type Outcome = 'pass' | 'stop' | Refusal;
-
-/** A CDN obeys these before `Cache-Control`. */
-const CDN_CACHING = ['cdn-cache-control', 'surrogate-control'];
+/** CDNs and nginx obey these before `Cache-Control`. Each has the value that forbids storing. */
+const PROXY_CACHING = [
+  { name: 'cdn-cache-control', never: 'no-store' },
+  { name: 'surrogate-control', never: 'no-store' },
+  { name: 'x-accel-expires', never: '0' },
+];
 
 /** What a later stage's refusal gives back. Rate charges stand, because the work in between was done. */
 function isGivenBack(policy: CompiledPolicy): boolean {
@@ -90,8 +91,8 @@ export class Responder<Req, Res> {
       waitMs === undefined ? undefined : Math.min(Math.ceil(waitMs / 1000), this.#maxRetryAfter);
     if (retryAfter !== undefined) framework.setHeader(res, 'retry-after', `${retryAfter}`);
     framework.setHeader(res, 'cache-control', 'no-store');
-    for (const name of CDN_CACHING) {
-      if (framework.getHeader(res, name) !== undefined) framework.setHeader(res, name, 'no-store');
+    for (const { name, never } of PROXY_CACHING) {
+      if (framework.getHeader(res, name) !== undefined) framework.setHeader(res, name, never);
     }
     return new Refusal(verdict, stage.headers['x-request-id'] ?? framework.requestId?.(req), retryAfter);
   }

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { fieldError } from '../base/errors.js';
 import type { MaybePromise } from '../base/maybe-promise.js';
 import { callback, fields, validate } from '../base/validate.js';
 import type { Identity } from '../identity/identity.js';
@@ -20,9 +21,15 @@ export interface RouteOptions<Req> {
   identify?: Identify<Req>;
 }
 
-/** One policy, or a route's options. */
+/** One policy, or a route's options. For both, put the policy in `policies`. */
 export type Route<Req> =
-  Policy | (RouteOptions<Req> & ({ policies: unknown } | { cost: unknown } | { identify: unknown }));
+  | (Policy & Without<RouteOptions<Req>>)
+  | (RouteOptions<Req> & Without<Policy> & AtLeastOne<RouteOptions<Req>>);
+
+/** None of a type's fields. */
+type Without<Fields> = { [Name in keyof Fields]?: never };
+/** One or more of a type's fields. */
+type AtLeastOne<Fields> = { [Name in keyof Fields]-?: Record<Name, unknown> }[keyof Fields];
 
 const routeSchema = fields({
   policies: v.optional(
@@ -37,14 +44,19 @@ const routeSchema = fields({
 
 /** Checks all that can be checked without a limiter. */
 export function toRouteOptions<Req>(route: Route<Req>): RouteOptions<Req> {
-  const names =
-    typeof route === 'object' && route !== null && !Array.isArray(route) ? Object.keys(route) : undefined;
-  if (names?.length && !names.some((name) => name in routeSchema.entries)) {
+  if (Array.isArray(route))
+    throw fieldError('HEADGATE_INVALID_OPTION', 'route', 'is a list. Write { policies: [...] }.');
+  const names = typeof route === 'object' && route !== null ? Object.keys(route) : [];
+  const option = names.find((name) => name in routeSchema.entries);
+  if (names.length > 0 && option === undefined) {
     assertPolicy(route, 'route');
     return { policies: [route] };
   }
-  // An array passes for an object with the fields 0, 1 and so on.
-  validate(routeSchema, Array.isArray(route) ? String(route) : route, 'route', 'HEADGATE_INVALID_OPTION');
+  if (names.includes('limit')) {
+    const problem = `cannot stand beside ${option}. Put the policy in a list: { policies: [{ limit, ... }] }.`;
+    throw fieldError('HEADGATE_UNKNOWN_FIELD', 'route.limit', problem);
+  }
+  validate(routeSchema, route, 'route', 'HEADGATE_INVALID_OPTION');
   const options = route as RouteOptions<Req>;
   for (const [at, entry] of (options.policies ?? []).entries()) {
     if (typeof entry !== 'string') assertPolicy(entry, `route.policies[${at}]`);
@@ -62,16 +74,22 @@ interface Selection {
 
 /** A route, bound to one limiter. */
 export class CompiledRoute<Req> {
+  /** Whether it has `identify` or a `cost` function, which may read the request's body. */
+  readonly hasCallbacks: boolean;
+  /** @internal */
   readonly cost: Cost | ((req: Req) => MaybePromise<Cost>) | undefined;
+  /** @internal */
   readonly identify: ((req: Req) => MaybePromise<Identity | null | undefined>) | undefined;
   readonly #registry: Registry;
   readonly #names: readonly string[];
   #selection: Selection | undefined;
 
+  /** @internal */
   constructor(route: Route<Req>, registry: Registry) {
     const { policies = [], cost, identify } = toRouteOptions(route);
     this.cost = typeof cost === 'function' ? guarded(cost) : cost;
     this.identify = identify && guarded(identify);
+    this.hasCallbacks = identify !== undefined || typeof cost === 'function';
     this.#registry = registry;
     this.#names = policies.map((entry, at) => registry.addFromRoute(entry, `route.policies[${at}]`));
     if (cost === undefined || typeof cost === 'function') return;
@@ -79,6 +97,7 @@ export class CompiledRoute<Req> {
     assertFits(cost, this.selection.all, 'route.cost');
   }
 
+  /** @internal */
   get selection(): Selection {
     const { app } = this.#registry;
     if (this.#selection?.app !== app) {

@@ -1,0 +1,44 @@
+import { fieldError } from '../base/errors.js';
+import { createLimiter, engineOf } from '../limiter/create-limiter.js';
+import type { Limiter } from '../limiter/limiter.js';
+import { type LimiterSettings, settingFields } from '../limiter/options.js';
+import type { Policy } from '../policy/policy.js';
+import { OPTION_NAMES } from './options.js';
+
+/** What an adapter limits by: policies, or a limiter that has them. */
+export type Limits = Policy | readonly Policy[] | Limiter;
+
+/** Other limiters take one object, so people write options into the policy. Only `onStoreError` is both. */
+function assertNoOptionIn(policy: unknown): void {
+  const name = Object.keys(policy ?? {}).find((key) => key !== 'onStoreError' && OPTION_NAMES.includes(key));
+  if (name === undefined) return;
+  const fix = `Write rateLimit(policy, { ${name} }), or on Fastify { policies, ${name} }.`;
+  throw fieldError(
+    'HEADGATE_UNKNOWN_FIELD',
+    `policies.${name}`,
+    `is an option, not a policy's field. ${fix}`,
+  );
+}
+
+/** The limiter that was given, or a new one with the settings among the options. */
+export function limiterFor(limits: Limits, options: LimiterSettings): Limiter {
+  const settings = Object.entries(options).filter(
+    ([name, value]) => name in settingFields && value !== undefined,
+  );
+  const engine = engineOf(limits);
+  if (engine === undefined) {
+    assertNoOptionIn(limits);
+    return createLimiter({ policies: limits as Policy, ...Object.fromEntries(settings) });
+  }
+  const [misplaced] = settings.filter(([name]) => name !== 'ipv6Subnet');
+  if (misplaced) {
+    throw fieldError(
+      'HEADGATE_INVALID_OPTION',
+      `options.${misplaced[0]}`,
+      'has no effect on a limiter that exists. Give it to createLimiter.',
+    );
+  }
+  // The limiter has to know, or `reset` and `ban` would look for an address in another subnet.
+  engine.parts.setting.ipv6Subnet = options.ipv6Subnet ?? engine.parts.setting.ipv6Subnet;
+  return limits as Limiter;
+}
