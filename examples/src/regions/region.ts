@@ -5,7 +5,7 @@ import { redisStore } from 'headgate/redis';
 import type { Redis } from 'ioredis';
 
 /** What one region is made of. */
-export interface RegionOptions {
+interface RegionOptions {
   /** Its fraction of the global limit, where that is split. */
   share: number;
   /** The Redis next door. */

@@ -1,7 +1,7 @@
 // Stands in for the database of customers.
 
 /** Whom an API key belongs to. */
-export type Customer = { tenant: string; plan: 'free' | 'pro' };
+type Customer = { tenant: string; plan: 'free' | 'pro' };
 
 const CUSTOMERS = new Map<string, Customer>([
   ['demo-hobby', { tenant: 'hobby', plan: 'free' }],

@@ -6,7 +6,7 @@ import { createProvider } from './provider.js';
 import { AGREED_LIMIT, createService } from './service.js';
 
 /** What became of one second's requests. */
-export interface Second {
+interface Second {
   providerTakes: number;
   served: number;
   refusedByProvider: number;

@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util';
 import { createLimiter, type DeclaredOverride, type PolicyDescription } from 'headgate';
 import { loadPolicyFile, PolicyFileError } from 'headgate/file';
 import { type Command, type Streams, UsageError } from './command.js';
-import { formatIdentity, plural, printJson, printLines } from './terminal.js';
+import { formatIdentity, modeOf, plural, printJson, printLines } from './terminal.js';
 
 interface CheckedPolicy extends PolicyDescription {
   /** The share of keys that it is enforced for. */
@@ -54,12 +54,6 @@ async function inspect(file: string): Promise<Checked> {
         : []),
     ]),
   };
-}
-
-/** How far a policy has been rolled out, in words. */
-export function modeOf(enforced: number): string {
-  if (enforced === 0) return 'shadow';
-  return enforced === 1 ? 'enforced' : `enforced for ${Number((enforced * 100).toPrecision(6))}% of keys`;
 }
 
 function policyLines({ name, enforced, algorithm, scope, hidden, summary }: CheckedPolicy): string[] {

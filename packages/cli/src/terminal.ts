@@ -33,3 +33,9 @@ export function formatIdentity(identity: object): string {
   const fields = Object.entries(identity).map(([field, value]) => `${field} ${value}`);
   return fields.join(', ') || 'all clients';
 }
+
+/** How far a policy has been rolled out, in words. */
+export function modeOf(enforced: number): string {
+  if (enforced === 0) return 'shadow';
+  return enforced === 1 ? 'enforced' : `enforced for ${Number((enforced * 100).toPrecision(6))}% of keys`;
+}

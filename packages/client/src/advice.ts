@@ -8,7 +8,7 @@ interface Quota {
 }
 
 /** What a response's headers say about sending more. */
-export interface Advice {
+interface Advice {
   /** What is left of the tightest limit, if any is reported. */
   remaining: number | undefined;
   /** Time until the last of the used-up limits has more. */

@@ -4,6 +4,7 @@ export type ClientErrorCode =
 
 /** An error of the client's own. Errors of the wrapped `fetch`, and abort reasons, pass through unchanged. */
 export class ClientError extends Error {
+  /** The class's name, as stack traces show it. */
   override readonly name = 'ClientError';
   /** What went wrong, for programs to match on. */
   readonly code: ClientErrorCode;

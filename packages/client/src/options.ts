@@ -6,7 +6,15 @@ import { ClientError } from './client-error.js';
 export type FetchLike = (
   input: never,
   init: never,
-) => Promise<{ status: number; headers: { get(name: string): string | null } }>;
+) => Promise<{
+  /** The response's status code. */
+  status: number;
+  /** The response's headers. */
+  headers: {
+    /** A header's value, by its name in any case. */
+    get(name: string): string | null;
+  };
+}>;
 
 /** What `onRetry` is told. */
 export interface RetryEvent {
@@ -26,26 +34,46 @@ export interface RetryEvent {
 export interface ClientOptions<Fetch extends FetchLike = typeof fetch> {
   /** The function to wrap. Default: the global `fetch`. */
   fetch?: Fetch;
-  /** Most retries of one call after failures (default 3) and after 429s (default 20). A number sets both. */
-  retries?: number | { failure?: number; rateLimit?: number };
-  /** Retry n waits a random time of up to `base` × 2ⁿ⁻¹, and at most `max`. Default 500 ms and 30 s. */
-  backoff?: { base?: number | string; max?: number | string };
+  /** Most retries of one call, after failures and after 429s. A number sets both. */
+  retries?:
+    | number
+    | {
+        /** After failures. Default 3. */
+        failure?: number;
+        /** After 429s. Default 20. */
+        rateLimit?: number;
+      };
+  /** Retry n waits a random time of up to `base` × 2ⁿ⁻¹, and at most `max`. */
+  backoff?: {
+    /** The longest wait before the first retry. Default 500 ms. */
+    base?: number | string;
+    /** Where the doubling stops. Default 30 s. */
+    max?: number | string;
+  };
   /** The longest wait that a server may ask for. Beyond it the response is returned. Default 2 minutes. */
   maxRetryAfter?: number | string;
   /** Whether to hold requests back as the origin's rate-limit headers advise. Default `true`. */
   pace?: boolean;
   /** How long pacing may keep a request waiting for its turn before the call rejects. Default 10 minutes. */
   maxWait?: number | string;
-  /**
-   * Retries of failures, per origin and minute: `ratio` of the calls (default 0.1) or `minimum` (default:
-   * the failure retries of one call), whichever is more. Retries of 429s are not counted.
-   */
-  retryBudget?: false | { ratio?: number; minimum?: number };
-  /**
-   * After `failures` failed attempts in a row, calls to the origin reject at once, but for one trial per
-   * `cooldown` (default 10 s). Default 5 failures, or more if one call alone could reach that.
-   */
-  breaker?: false | { failures?: number; cooldown?: number | string };
+  /** Retries of failures per origin and minute: the more of `ratio` and `minimum`. Those of 429s are free. */
+  retryBudget?:
+    | false
+    | {
+        /** Retries as a share of the calls. Default 0.1. */
+        ratio?: number;
+        /** Retries that are allowed however few the calls. Default: the failure retries of one call. */
+        minimum?: number;
+      };
+  /** Makes calls to an origin that keeps failing reject at once, but for one trial per `cooldown`. */
+  breaker?:
+    | false
+    | {
+        /** Failed attempts in a row that open it. Default 5, or more if one call could reach that. */
+        failures?: number;
+        /** The time between trials while it is open. Default 10 s. */
+        cooldown?: number | string;
+      };
   /**
    * Gives an `Idempotency-Key` to requests that are not idempotent and have none, so that they are retried
    * too: `true` for a random UUID, or a function that makes the key. Only for servers that honour it.

@@ -11,6 +11,7 @@ import {
 import { Counter, Gauge, Histogram, type Registry, type RegistryContentType, register } from 'prom-client';
 import * as v from 'valibot';
 
+/** A registry in Prometheus's format or in OpenMetrics. */
 type AnyRegistry = Registry<RegistryContentType>;
 
 /** Options of {@link prometheusMetrics}. */

@@ -8,7 +8,7 @@ import type { LogSource } from './source.js';
 const MAX_DISORDER_MS = 60_000;
 
 /** Takes the requests of a log, each in two steps. */
-export interface Consumer<Item> {
+interface Consumer<Item> {
   /** Keeps what is needed of an entry, while it waits for earlier ones. Called in the order of the lines. */
   prepare(entry: Entry): Item;
   /** Called in the order of time. */

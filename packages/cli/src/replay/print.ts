@@ -1,6 +1,5 @@
-import { modeOf } from '../check.js';
 import type { SkippedLines } from '../log/skipped.js';
-import { formatCount, formatIdentity, plural } from '../terminal.js';
+import { formatCount, formatIdentity, modeOf, plural } from '../terminal.js';
 import type { ClientReport, PolicyReport, Report } from './report.js';
 
 const NAMED_LINES = 5;

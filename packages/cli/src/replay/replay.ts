@@ -11,7 +11,7 @@ import { parseRoute } from './routes.js';
 import type { Tally } from './tally.js';
 
 /** How to replay. */
-export interface ReplayOptions extends ReplaySettings {
+interface ReplayOptions extends ReplaySettings {
   /** As `--route` takes them. */
   readonly routes: readonly string[];
   readonly trustProxy: TrustProxy | undefined;
