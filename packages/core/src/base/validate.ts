@@ -73,10 +73,13 @@ function describeInput({ input, expected, type }: v.BaseIssue<unknown>): string 
     : quote(input);
 }
 
-/** Throws a coded error for the first field of `input` that does not fit. Schemas' messages say what would. */
-export function validate(schema: v.GenericSchema, input: unknown, root: string, code: ErrorCode): void {
-  const { issues } = v.safeParse(schema, input, { abortPipeEarly: true });
-  if (issues === undefined) return;
+/**
+ * Throws a coded error for the first field of `input` that does not fit. Schemas' messages say what would.
+ * Gives the input with its lists and objects copied.
+ */
+export function validate(schema: v.GenericSchema, input: unknown, root: string, code: ErrorCode): unknown {
+  const { issues, output } = v.safeParse(schema, input, { abortPipeEarly: true });
+  if (issues === undefined) return output;
   // A misspelled field also leaves a required one missing. The misspelling is the cause.
   const unknown = issues.find((issue) => issue.expected === 'never');
   const issue = unknown ?? issues[0];

@@ -4,7 +4,8 @@ import { slidingLog } from '../algorithms/sliding-window.js';
 import { Op } from '../algorithms/step.js';
 import { tally } from '../algorithms/tally.js';
 import { andThen, type MaybePromise, whenAll } from '../base/maybe-promise.js';
-import type { Allowance, CompiledBan } from '../policy/compile.js';
+import type { CompiledBan } from '../policy/compile.js';
+import { idOf } from '../policy/key-space.js';
 import { Check } from '../store/check.js';
 import { type Clock, wallTime } from '../time/clock.js';
 import { inWords } from '../time/duration.js';
@@ -48,17 +49,13 @@ function onLadder(check: Check, keptMs: number, op: Op, cost: number): Check {
   return new Check({ space: policy.besides(check.space, 'l'), key: check.key }, rule, op, cost);
 }
 
-/** A refusal is the client's own doing unless it is banned already, the store is down, or the brake is on. */
+/** A refusal is the client's own doing unless it is banned already, `'deny'` refused it, or the brake did. */
 function isStrike(check: Check): boolean {
   if (check.locked || check.source === 'denied') return false;
   // Turned away only because others were waiting.
   if (check.op === Op.Yield && check.cost <= check.room) return false;
-  const unbraked: Allowance | undefined = check.rule.unbraked;
+  const { unbraked } = check.rule;
   return unbraked === undefined || check.rule.capacity - check.room + check.cost > unbraked.capacity;
-}
-
-function idOf({ space, key }: Check): string {
-  return `${space.id}:${key}`;
 }
 
 /**

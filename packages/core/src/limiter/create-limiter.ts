@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { HeadgateError } from '../base/errors.js';
+import { fieldError, HeadgateError } from '../base/errors.js';
 import { fields, validate, wholeNumber } from '../base/validate.js';
 import { type Identity, identityError } from '../identity/identity.js';
 import { assertCost } from '../policy/cost.js';
@@ -37,6 +37,12 @@ function assertConsumeOptions(options: ConsumeOptions): void {
 }
 
 function follow(ask: Ask, signal: AbortSignal): void {
+  if (typeof signal?.throwIfAborted !== 'function')
+    throw fieldError(
+      'HEADGATE_INVALID_OPTION',
+      'options.signal',
+      "is no AbortSignal. Give a controller's `signal`.",
+    );
   signal.throwIfAborted();
   ask.signal = (): AbortSignal => signal;
 }

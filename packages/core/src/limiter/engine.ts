@@ -1,19 +1,19 @@
 import { Op, vetoes } from '../algorithms/step.js';
 import { andThen, type MaybePromise, whenAll } from '../base/maybe-promise.js';
-import type { CompiledPolicy } from '../policy/compile.js';
+import { type CompiledPolicy, fleetRule } from '../policy/compile.js';
 import { unitsFor } from '../policy/cost.js';
 import { KeySpace, type Reason } from '../policy/key-space.js';
 import type { Place } from '../policy/subject.js';
 import type { Shedder } from '../shed/shedder.js';
-import { Check, giveBack, isAttempt, isShadow } from '../store/check.js';
+import { Check, isShadow } from '../store/check.js';
 import type { Ask } from './ask.js';
 import { reasonOf } from './decision.js';
 import { clientOf } from './events.js';
 import type { Parts } from './parts.js';
 import { priorityOf } from './priority.js';
-import { isEnforced } from './rollout.js';
+import { Queueing } from './queueing.js';
+import { shadowUnlessEnforced } from './rollout.js';
 import type { Keeper, Verdict } from './verdict.js';
-import type { Applicant } from './waiting-lines.js';
 
 /** A check's place until its policy's subject has written the real one. */
 const UNPLACED: Place = { space: new KeySpace(':', '', '', 'global'), key: '' };
@@ -25,11 +25,13 @@ function count(counts: Map<Reason, number>, reason: Reason): void {
 /** A request's path: build the checks, ask the store, wait if a queue says so, and answer. */
 export class Engine implements Keeper {
   readonly parts: Parts;
+  readonly #queueing: Queueing;
   /** Requests wait for a shared store's overrides once, so that none is missed after a restart. */
   #starting: 'due' | Promise<void> | undefined;
 
   constructor(parts: Parts) {
     this.parts = parts;
+    this.#queueing = new Queueing(parts);
     this.#starting = parts.setting.shared ? 'due' : undefined;
   }
 
@@ -93,11 +95,11 @@ export class Engine implements Keeper {
 
   giveBack(charge: Check, units: number): MaybePromise<unknown> {
     if (charge.rule.policy.kind === 'concurrency') this.#countInFlight(charge, -1);
-    return this.#handBack(charge, units);
+    return this.#queueing.handBack(charge, units);
   }
 
   addTo(charge: Check, units: number): MaybePromise<Check> {
-    const rule = charge.rule.whole ?? charge.rule;
+    const rule = fleetRule(charge.rule);
     return andThen(this.parts.storage.run([new Check(charge, rule, Op.Add, units)]), (answers) => {
       const added = answers[0] as Check;
       return andThen(isShadow(charge) ? undefined : this.#warn(added), () => added);
@@ -126,81 +128,28 @@ export class Engine implements Keeper {
   }
 
   #attend(ask: Ask, checks: Check[]): MaybePromise<Verdict> {
-    return andThen(this.#queue(ask, checks), (final) => this.#followUp(ask, final));
+    return andThen(this.#queueing.wait(ask, checks), (final) => this.#followUp(ask, final));
   }
 
   #adjust(check: Check, ask: Ask): void {
     const { rule } = check;
-    const { policy } = rule;
-    if (!isEnforced(policy, check.key)) check.op = check.op === Op.Attempt ? Op.ShadowAttempt : Op.ShadowTake;
-    else if (!ask.canWait && rule.aheadMs > 0)
-      check.rule = policy.allowance(rule.limit, rule.capacity, { ...rule, aheadMs: 0 });
-  }
-
-  /** Waits for a place if the request was refused, and then for its turn if it is paced. */
-  #queue(ask: Ask, checks: Check[]): MaybePromise<Check[]> {
-    if (!ask.canWait || !checks.some((check) => check.rule.policy.queue)) return checks;
-    const { lines, pacer } = this.parts;
-    const applicant = this.#applicant(ask);
-    const placed = (checks.some(vetoes) ? lines.join(checks, applicant) : undefined) ?? checks;
-    const final = andThen(
-      placed,
-      (last) => (last.some(vetoes) ? undefined : pacer.hold(last, applicant)) ?? last,
-    );
-    if (final instanceof Promise) ask.verdict.dropTicket();
-    return final;
-  }
-
-  #applicant(ask: Ask): Applicant {
-    return {
-      signal: () => ask.signal?.(),
-      retry: (last) => {
-        // Attempts that have been charged are not asked again.
-        const unpaid = last.filter((check) => check.charged === 0);
-        const answer = this.parts.storage.run(unpaid.map((check) => this.#renewed(check, ask)));
-        return andThen(answer, (answers) => last.map((check) => answers[unpaid.indexOf(check)] ?? check));
-      },
-      undo: (checks) => {
-        for (const check of checks) if (!isAttempt(check)) this.#handBack(check, check.charged);
-      },
-    };
-  }
-
-  /** The same question, under the limit as it stands now: a reload or an override may have come meanwhile. */
-  #renewed(last: Check, ask: Ask): Check {
-    const check = last.again(last.rule.original ?? last.rule.whole ?? last.rule);
-    const { policy } = check.rule;
-    const current = this.find(policy.name);
-    if (current !== undefined && current !== policy && current.subject.has(check.space)) {
-      try {
-        check.rule = current.allowanceFor(ask.identityFor(policy));
-      } catch {
-        // This runs from a timer. New requests report what is wrong with the new limit's function.
-      }
-    }
-    check.op = check.rule.policy.op;
-    this.parts.overrides.index.apply(check);
-    this.#adjust(check, ask);
-    return check;
-  }
-
-  #handBack(charge: Check, units: number): MaybePromise<unknown> {
-    const { storage, lines } = this.parts;
-    return andThen(giveBack(storage, charge, units), () => lines.wake(charge));
+    shadowUnlessEnforced(check);
+    if (!ask.canWait && rule.aheadMs > 0 && !isShadow(check))
+      check.rule = rule.policy.allowance(rule.limit, rule.capacity, { ...rule, aheadMs: 0 });
   }
 
   /** Permits, warnings, strikes and shadows: all that only some policies need. */
   #followUp(ask: Ask, checks: Check[]): MaybePromise<Verdict> {
-    const { bans, permits } = this.parts;
+    const { bans, permits, room } = this.parts;
     const admitted = !checks.some(vetoes);
+    permits?.holdAll(checks);
     const pending = checks.map((check) => {
       const { policy } = check.rule;
-      if (check.charged > 0 && policy.kind === 'concurrency') {
-        permits?.hold(check);
-        this.#countInFlight(check, 1);
-      }
+      if (check.charged > 0 && policy.kind === 'concurrency') this.#countInFlight(check, 1);
       if (isShadow(check)) return check.waitMs > 0 ? this.#reportShadow(check) : undefined;
       if (check.charged > 0) return this.#warn(check);
+      // A queue that `close` has emptied is no fault of the client's.
+      if (policy.queue !== undefined && room.closed) return undefined;
       return check.waitMs > 0 && policy.ban ? bans.strike(check, policy.ban) : undefined;
     });
     return andThen(whenAll(pending), () => this.#answer(ask, checks, admitted));

@@ -111,20 +111,17 @@ export class Events {
   }
 
   on<Name extends EventName>(name: Name, listener: Listener<Name>): void {
-    if (!Object.hasOwn(this.#listeners, name)) {
-      const known = Object.keys(this.#listeners).join(', ');
-      throw fieldError('HEADGATE_INVALID_OPTION', 'event', `is ${quote(name)}. The events are: ${known}.`);
-    }
+    const listeners = this.#listenersOf(name);
     if (typeof listener !== 'function') {
       throw fieldError('HEADGATE_INVALID_OPTION', 'listener', `is ${quote(listener)}. Give a function.`);
     }
-    this.#replace(name, [...this.#listeners[name], listener]);
+    this.#replace(name, [...listeners, listener]);
   }
 
   off<Name extends EventName>(name: Name, listener: Listener<Name>): void {
     this.#replace(
       name,
-      this.#listeners[name].filter((other) => other !== listener),
+      this.#listenersOf(name).filter((other) => other !== listener),
     );
   }
 
@@ -150,6 +147,12 @@ export class Events {
         failed(error);
       }
     }
+  }
+
+  #listenersOf<Name extends EventName>(name: Name): readonly Listener<Name>[] {
+    if (Object.hasOwn(this.#listeners, name)) return this.#listeners[name];
+    const known = Object.keys(this.#listeners).join(', ');
+    throw fieldError('HEADGATE_INVALID_OPTION', 'event', `is ${quote(name)}. The events are: ${known}.`);
   }
 
   #replace<Name extends EventName>(name: Name, listeners: readonly Listener<Name>[]): void {

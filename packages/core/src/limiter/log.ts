@@ -32,7 +32,7 @@ const RATION = 5;
 const RATION_MS = 10_000;
 
 /** Only an error's message is logged: its other fields may hold a command or a request. */
-export function messageOf(error: unknown): string {
+function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 

@@ -101,6 +101,9 @@ export class Operator {
       const rule = purpose === 'read' ? policy.allowanceFor(identity) : policy.allowance(1, 1);
       return [new Check(place, rule, Op.Peek, 0)];
     });
+    // A request's identity also has its route and method, whose keys all clients share.
+    const own = targets.filter(({ space }) => space.kind !== 'global');
+    if (purpose === 'change' && named === undefined && own.length > 0) return own;
     if (targets.length > 0) return targets;
     const wanted = [...new Set(candidates.map(({ subject }) => subject.fields.join(' and ')))];
     const advice = wanted.length > 0 ? `Give ${wanted.join(', or ')}.` : 'Name the policy in `policies`.';

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { fieldError, HeadgateError, quote } from '../base/errors.js';
 import type { CompiledPolicy } from '../policy/compile.js';
+import type { CallKind } from '../store/failover.js';
 import { MAX_RECORDS } from '../store/store.js';
 import { type Clock, wallTime } from '../time/clock.js';
 import type { Events } from './events.js';
@@ -32,6 +33,8 @@ export class Overrides {
   readonly #changedAt = new Map<string, number>();
   #ticks = 0;
   #appliedTick = 0;
+  /** How many readings of the book are under way. */
+  #readings = 0;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(storage: Storage, clock: Clock, events: Events, log: Log) {
@@ -63,33 +66,13 @@ export class Overrides {
   }
 
   /** Brings the copy up to date, if the book has changed. */
-  async sync(kind: 'request' | 'long' | 'background'): Promise<void> {
-    const tick = ++this.#ticks;
-    const book = await this.#storage.withRecords(async (records, deadline) => {
-      const version = await records.version('overrides', deadline);
-      return version === this.#version
-        ? undefined
-        : { version, records: await records.list('overrides', deadline) };
-    }, kind);
-    if (book === undefined || tick < this.#appliedTick) return;
-    const isStale = (id: string): boolean => (this.#changedAt.get(id) ?? 0) > tick;
-    const touched = new Set<string>();
-    const listed = new Set(book.records.map(({ id }) => id));
-    const now = this.#clock.now();
-    for (const [id, { override, endsAt }] of this.index.entries) {
-      if (override.source !== 'store' || listed.has(id) || isStale(id)) continue;
-      this.index.remove(id);
-      if (endsAt > now) touched.add(override.policy);
+  async sync(kind: CallKind): Promise<void> {
+    this.#readings++;
+    try {
+      await this.#read(kind);
+    } finally {
+      if (--this.#readings === 0) this.#changedAt.clear();
     }
-    const added = book.records.filter(({ id }) => !this.index.entries.has(id) && !isStale(id));
-    for (const { value, ttlMs } of readRecords(added, storedOverride, this.#log)) {
-      this.index.add({ override: { ...value, source: 'store' }, endsAt: now + ttlMs });
-      touched.add(value.policy);
-    }
-    for (const [id, at] of this.#changedAt) if (at < tick) this.#changedAt.delete(id);
-    this.#version = book.version;
-    this.#appliedTick = tick;
-    if (touched.size > 0) this.#events.emit('changed', () => ({ action: 'sync', policies: [...touched] }));
   }
 
   async create(policy: CompiledPolicy, options: unknown): Promise<string> {
@@ -186,9 +169,37 @@ export class Overrides {
     };
   }
 
+  async #read(kind: CallKind): Promise<void> {
+    const tick = ++this.#ticks;
+    const book = await this.#storage.withRecords(async (records, deadline) => {
+      const version = await records.version('overrides', deadline);
+      return version === this.#version
+        ? undefined
+        : { version, records: await records.list('overrides', deadline) };
+    }, kind);
+    if (book === undefined || tick < this.#appliedTick) return;
+    const isStale = (id: string): boolean => (this.#changedAt.get(id) ?? 0) > tick;
+    const touched = new Set<string>();
+    const listed = new Set(book.records.map(({ id }) => id));
+    const now = this.#clock.now();
+    for (const [id, { override, endsAt }] of this.index.entries) {
+      if (override.source !== 'store' || listed.has(id) || isStale(id)) continue;
+      this.index.remove(id);
+      if (endsAt > now) touched.add(override.policy);
+    }
+    const added = book.records.filter(({ id }) => !this.index.entries.has(id) && !isStale(id));
+    for (const { value, ttlMs } of readRecords(added, storedOverride, this.#log)) {
+      this.index.add({ override: { ...value, source: 'store' }, endsAt: now + ttlMs });
+      touched.add(value.policy);
+    }
+    this.#version = book.version;
+    this.#appliedTick = tick;
+    if (touched.size > 0) this.#events.emit('changed', () => ({ action: 'sync', policies: [...touched] }));
+  }
+
   #changed(action: 'override' | 'revoke', override: PlacedOverride): void {
     const { id, policy, identity, limit, factor, until, owner, reason } = override;
-    if (this.#timer !== undefined) this.#changedAt.set(id, ++this.#ticks);
+    if (this.#readings > 0) this.#changedAt.set(id, ++this.#ticks);
     this.#events.emit('changed', () => ({
       action,
       policies: [policy],

@@ -17,7 +17,8 @@ interface Traveller {
   /** Which of the checks is the leaky bucket's. */
   readonly index: number;
   turn: Turn;
-  finish(departed: boolean): void;
+  /** Hands it its answer. It departs if its turn is `due` and it still wants to. */
+  finish(due: boolean): void;
 }
 
 interface Lane {
@@ -63,17 +64,19 @@ export class Pacer {
         checks,
         index,
         turn: { at: this.#clock.now() + delayMs, charge },
-        finish: (departed): void => {
+        finish: (due): void => {
           signal?.removeEventListener('abort', abort);
-          leave(departed);
+          const aborted = signal?.aborted === true;
+          const departed = due && !aborted;
           checks[index] = traveller.turn.charge;
-          if (!departed) turnBack();
-          if (signal?.aborted) reject(signal.reason);
+          if (aborted) reject(signal.reason);
           else resolve(checks);
+          if (!departed) turnBack();
+          leave(departed);
         },
       };
-      if (lane.travellers.push(traveller) === 1) this.#depart(lane, charge);
       signal?.addEventListener('abort', abort);
+      if (lane.travellers.push(traveller) === 1) this.#depart(lane, charge);
       if (signal?.aborted) abort();
     });
   }
@@ -97,21 +100,21 @@ export class Pacer {
   /** Those behind move up a turn each, so that the turn left over is the last, which the store can free. */
   #withdraw(lane: Lane, leaver: Traveller): void {
     const at = lane.travellers.indexOf(leaver);
+    if (at < 0) return;
     lane.travellers.splice(at, 1);
     for (const next of lane.travellers.slice(at)) {
       if (next.turn.charge.cost !== leaver.turn.charge.cost) break;
       [next.turn, leaver.turn] = [leaver.turn, next.turn];
     }
-    leaver.finish(false);
     if (at === 0) this.#depart(lane, leaver.turn.charge);
+    leaver.finish(false);
   }
 
   #depart(lane: Lane, place: Check): void {
     lane.cancelTimer?.();
     const now = this.#clock.now();
     const waiting = lane.travellers.findIndex(({ turn }) => turn.at > now);
-    for (const traveller of lane.travellers.splice(0, waiting < 0 ? Infinity : waiting))
-      traveller.finish(true);
+    const due = lane.travellers.splice(0, waiting < 0 ? Infinity : waiting);
     const [next] = lane.travellers;
     if (next === undefined) this.#lanes.delete(place);
     else
@@ -121,5 +124,7 @@ export class Pacer {
         Math.ceil(next.turn.at - now),
         'awaited',
       );
+    // Last, since a listener may join or leave this lane.
+    for (const traveller of due) traveller.finish(true);
   }
 }

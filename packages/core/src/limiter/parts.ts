@@ -41,6 +41,7 @@ export class Parts {
   readonly overrides: Overrides;
   readonly bans: Bans;
   readonly warnings: Warnings;
+  readonly room: WaitingRoom;
   readonly lines: WaitingLines;
   readonly pacer: Pacer;
   readonly hotKeys: HotKeys;
@@ -51,7 +52,6 @@ export class Parts {
   readonly inFlight = new Map<string, number>();
   /** Refusals that no policy decides. */
   readonly turnedAway = { overload: 0, blocked: 0 };
-  readonly #room: WaitingRoom;
   readonly #calls = { calls: 0, errors: 0 };
 
   constructor(options: LimiterOptions) {
@@ -74,9 +74,9 @@ export class Parts {
     this.overrides = new Overrides(this.storage, clock, this.events, this.log);
     this.bans = new Bans(this.storage, clock, this.events, this.log);
     this.warnings = new Warnings(this.storage, clock, this.events);
-    this.#room = new WaitingRoom(clock, this.events);
-    this.lines = new WaitingLines(clock, this.#room, shared);
-    this.pacer = new Pacer(clock, this.#room);
+    this.room = new WaitingRoom(clock, this.events);
+    this.lines = new WaitingLines(clock, this.room, shared);
+    this.pacer = new Pacer(clock, this.room);
     this.hotKeys = new HotKeys(clock);
     this.permits = shared ? new Permits(this.storage, clock) : undefined;
     this.shedder = shed ? shedderFor(shed === true ? {} : shed) : undefined;
@@ -98,7 +98,7 @@ export class Parts {
         name,
         enforced,
         by: subject.fields,
-        queued: queue && (this.#room.depths.get(name) ?? 0),
+        queued: queue && (this.room.depths.get(name) ?? 0),
         inFlight: kind === 'concurrency' ? (this.inFlight.get(name) ?? 0) : undefined,
       })),
       store: {
@@ -118,7 +118,7 @@ export class Parts {
   async close(): Promise<void> {
     this.overrides.stop();
     this.shedder?.close();
-    this.#room.close();
+    this.room.close();
     this.lines.dismissAll();
     this.pacer.dismissAll();
     await this.storage.close();

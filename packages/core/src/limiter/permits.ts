@@ -1,6 +1,6 @@
 import { Op } from '../algorithms/step.js';
 import { andThen, type MaybePromise, whenAll } from '../base/maybe-promise.js';
-import { PERMIT_LIFE_MS } from '../policy/compile.js';
+import { fleetRule, PERMIT_LIFE_MS } from '../policy/compile.js';
 import { type Backend, Check, giveBack } from '../store/check.js';
 import { type Clock, setTimer } from '../time/clock.js';
 
@@ -27,7 +27,21 @@ export class Permits {
     this.#clock = clock;
   }
 
-  hold(charge: Check): void {
+  /** Looks after the permits among these checks, unless it does already. */
+  holdAll(checks: readonly Check[]): void {
+    for (const check of checks) {
+      const isPermit = check.charged > 0 && check.rule.policy.kind === 'concurrency';
+      if (isPermit && !this.#held.has(check)) this.#hold(check);
+    }
+  }
+
+  /** Moves every permit at once to where requests are now being decided. */
+  follow(degraded: boolean): void {
+    this.#degraded = degraded;
+    this.#renewAll();
+  }
+
+  #hold(charge: Check): void {
     const permit: Permit = { stored: undefined, local: undefined, renewal: undefined };
     // The permit takes over the charge under a copy, since each renewal replaces it.
     this.#adopt(permit, Object.assign(charge.again(), charge));
@@ -36,12 +50,6 @@ export class Permits {
     // The store may have failed or come back since the permit was granted.
     if (this.#degraded === (charge.source === 'store')) this.#renew(charge, permit);
     if (!this.#timerSet) this.#renewLater();
-  }
-
-  /** Moves every permit at once to where requests are now being decided. */
-  follow(degraded: boolean): void {
-    this.#degraded = degraded;
-    this.#renewAll();
   }
 
   #release(charge: Check, permit: Permit): MaybePromise<unknown> {
@@ -68,7 +76,7 @@ export class Permits {
   #renew(charge: Check, permit: Permit): void {
     if (this.#degraded ? permit.local !== undefined : permit.renewal !== undefined) return;
     const renewing = !this.#degraded && permit.stored !== undefined;
-    const check = new Check(charge, charge.rule.whole ?? charge.rule, renewing ? Op.Renew : Op.Add, 1);
+    const check = new Check(charge, fleetRule(charge.rule), renewing ? Op.Renew : Op.Add, 1);
     check.receipt = permit.stored;
     const answer = this.#backend.run([check]);
     if (answer instanceof Promise) {

@@ -3,7 +3,7 @@ import type { MaybePromise } from '../base/maybe-promise.js';
 import type { Place } from '../policy/subject.js';
 import type { BreakerState } from '../store/breaker.js';
 import type { Backend, Check } from '../store/check.js';
-import { Failover, type FailoverOptions } from '../store/failover.js';
+import { type CallKind, Failover, type FailoverOptions } from '../store/failover.js';
 import { Leases } from '../store/leases.js';
 import { MemoryRecords } from '../store/memory/memory-records.js';
 import type { Deadline, LocalStore, Records, SharedStore } from '../store/store.js';
@@ -17,10 +17,7 @@ export interface Storage extends Backend {
   readonly keys: number;
   /** For operators: the store's own answer, or an error. */
   insist(checks: Check[]): MaybePromise<Check[]>;
-  withRecords<T>(
-    call: (records: Records, deadline: Deadline) => Promise<T>,
-    kind: 'request' | 'long' | 'background',
-  ): Promise<T>;
+  withRecords<T>(call: (records: Records, deadline: Deadline) => Promise<T>, kind: CallKind): Promise<T>;
   /** Drops all that this instance holds or remembers of a key. */
   forget(place: Place): MaybePromise<void>;
   close(): MaybePromise<void>;
@@ -99,10 +96,7 @@ export class SharedStorage implements Storage {
     return this.#failover.insist(checks);
   }
 
-  withRecords<T>(
-    call: (records: Records, deadline: Deadline) => Promise<T>,
-    kind: 'request' | 'long' | 'background',
-  ): Promise<T> {
+  withRecords<T>(call: (records: Records, deadline: Deadline) => Promise<T>, kind: CallKind): Promise<T> {
     return this.#failover.ask((deadline) => call(this.#records, deadline), kind);
   }
 

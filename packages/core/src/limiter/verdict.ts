@@ -3,7 +3,7 @@ import { UNKNOWN_WAIT_MS } from '../algorithms/algorithm.js';
 import { Op } from '../algorithms/step.js';
 import { andThen, type MaybePromise, whenAll } from '../base/maybe-promise.js';
 import type { Identity } from '../identity/identity.js';
-import type { CompiledPolicy } from '../policy/compile.js';
+import { type CompiledPolicy, fleetRule } from '../policy/compile.js';
 import { assertCost, type Cost, unitsFor } from '../policy/cost.js';
 import type { Reason } from '../policy/key-space.js';
 import type { Ticket } from '../shed/shedder.js';
@@ -149,7 +149,7 @@ export class Verdict implements Decision {
       const units = unitsFor(total, policy) ?? 0;
       const missing = units - this.#paid(policy);
       if (missing <= 0 || earlier.waitMs > 0 || this.#keeperOf(policy) !== keeper) return [];
-      const check = new Check(earlier, earlier.rule, earlier.op, missing);
+      const check = new Check(earlier, fleetRule(earlier.rule), earlier.op, missing);
       check.need = units;
       return [check];
     });
@@ -180,7 +180,11 @@ export class Verdict implements Decision {
 
   async settle(totals: Cost): Promise<void> {
     const keepers = [this.#keeper, ...this.#more().keepers.values()];
-    assertCost(totals, 'totals', { find: (name) => keepers.find((keeper) => keeper.find(name)) });
+    // A reload may have removed a policy since it charged this request.
+    const find = (name: string): unknown =>
+      this.#checks.find(({ rule }) => rule.policy.name === name) ??
+      keepers.find((keeper) => keeper.find(name));
+    assertCost(totals, 'totals', { find });
     if (!this.allowed) return;
     await this.#amend((check) => {
       const { policy } = check.rule;

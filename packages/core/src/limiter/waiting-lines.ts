@@ -19,6 +19,7 @@ export interface Applicant {
 
 interface Waiter {
   readonly applicant: Applicant;
+  readonly signal: AbortSignal | undefined;
   checks: Check[];
   line: Line | undefined;
   readonly until: number;
@@ -97,15 +98,17 @@ export class WaitingLines {
       const cancelTimer = setTimer(this.#clock, () => this.#expire(waiter), maxWaitMs, 'awaited');
       const waiter: Waiter = {
         applicant,
+        signal,
         checks,
         line: undefined,
         until: this.#clock.now() + maxWaitMs,
         finish: (): void => {
           cancelTimer();
           signal?.removeEventListener('abort', abort);
-          leave(!waiter.checks.some(vetoes));
           if (signal?.aborted) reject(signal.reason);
           else resolve(waiter.checks);
+          // Last, since a listener may abort.
+          leave(!waiter.checks.some(vetoes));
         },
       };
       signal?.addEventListener('abort', abort);
@@ -190,6 +193,11 @@ export class WaitingLines {
     line.cancelTimer?.();
     for (let waiter = firstOf(line); waiter !== undefined; waiter = firstOf(line)) {
       const first = waiter;
+      // A signal's listeners run one by one, and an earlier one may have led here.
+      if (first.signal?.aborted) {
+        this.#remove(first, false);
+        continue;
+      }
       line.state = 'asking';
       const answer = first.applicant.retry(first.checks);
       if (answer instanceof Promise) {

@@ -32,6 +32,10 @@ export class WaitingRoom {
     };
   }
 
+  get closed(): boolean {
+    return this.#closed;
+  }
+
   close(): void {
     this.#closed = true;
   }

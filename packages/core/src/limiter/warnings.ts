@@ -3,6 +3,7 @@ import { fixedWindow } from '../algorithms/fixed-window.js';
 import { slidingLog } from '../algorithms/sliding-window.js';
 import { Op } from '../algorithms/step.js';
 import { andThen, type MaybePromise } from '../base/maybe-promise.js';
+import { idOf } from '../policy/key-space.js';
 import { Check } from '../store/check.js';
 import type { Clock } from '../time/clock.js';
 import { usageOf } from './decision.js';
@@ -48,7 +49,7 @@ export class Warnings {
     const { capacity } = check.rule;
     const used = capacity - check.room;
     if (used / capacity < share || check.source !== 'store') return undefined;
-    const id = `${check.space.id}:${check.key}`;
+    const id = idOf(check);
     const now = this.#clock.now();
     const crossed = (used - check.charged) / capacity < share;
     if (!crossed && now < (this.#warned.get(id) ?? 0)) return undefined;

@@ -60,6 +60,11 @@ export interface Allowance extends Rule {
   readonly overriddenUntil: number | undefined;
 }
 
+/** The allowance that the shared store goes by, where `rule` may be one instance's part of it. */
+export function fleetRule(rule: Allowance): Allowance {
+  return rule.whole ?? rule;
+}
+
 export interface CompiledBan {
   readonly after: number;
   readonly withinMs: number;

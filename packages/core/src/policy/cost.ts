@@ -13,7 +13,7 @@ function assertUnits(units: unknown, path: string): void {
 
 /** Throws unless `cost` is a cost whose names are all known. */
 export function assertCost(cost: unknown, path: string, known: { find(name: string): unknown }): void {
-  if (typeof cost !== 'object' || cost === null || Array.isArray(cost) || cost instanceof Promise) {
+  if (typeof cost !== 'object' || cost === null || Symbol.iterator in cost || cost instanceof Promise) {
     assertUnits(cost, path);
     return;
   }

@@ -112,7 +112,8 @@ export function describePolicy(policy: CompiledPolicy): PolicyDescription {
     },
     onStoreError: policy.onStoreError,
   };
-  return { ...facts, summary: summarize(facts) };
+  // The facts hold the policy's own lists and settings.
+  return { ...structuredClone(facts), summary: summarize(facts) };
 }
 
 /** A description gets published, and a condition may list API keys or sessions. */

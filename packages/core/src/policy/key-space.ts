@@ -51,6 +51,11 @@ export class KeySpaces implements Iterable<KeySpace> {
   }
 }
 
+/** A key and its space as one text. Too slow for the request's path. */
+export function idOf({ space, key }: { space: KeySpace; key: string }): string {
+  return `${space.id}:${key}`;
+}
+
 /** Values by space and key. */
 export class KeyedMap<Value> {
   readonly #spaces = new Map<KeySpace, Map<string, Value>>();

@@ -2,13 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { fieldError, HeadgateError, quote } from '../base/errors.js';
 import { CompiledPolicy, type Setting } from './compile.js';
 import type { Policy } from './policy.js';
-import { assertPolicy, MAX_POLICIES } from './schema.js';
+import { MAX_POLICIES, parsePolicy } from './schema.js';
 
 /** Keeps unnamed policies apart where limiters share a memory store. */
 let registries = 0;
 
 /** A set of policies that is ready to take the place of the current one. */
-export type PolicySet = ReadonlyMap<string, CompiledPolicy>;
+type PolicySet = ReadonlyMap<string, CompiledPolicy>;
 
 /** A limiter's policies: those that it was given, which a reload replaces, and those written on routes. */
 export class Registry {
@@ -40,9 +40,9 @@ export class Registry {
     const set = new Map<string, CompiledPolicy>();
     const given = new Set(list.map((policy) => (policy as Policy | null)?.name));
     let unnamed = 0;
-    for (const [index, definition] of list.entries()) {
+    for (const [index, input] of list.entries()) {
       const path = Array.isArray(policies) ? `policies[${index}]` : 'policies';
-      assertPolicy(definition, path);
+      const definition = parsePolicy(input, path);
       let name = definition.name;
       while (name === undefined || (definition.name === undefined && given.has(name))) {
         name = ++unnamed === 1 ? 'default' : `default-${unnamed}`;
@@ -73,14 +73,14 @@ export class Registry {
       if (this.#listed.has(entry)) this.#pinned.add(entry);
       return entry;
     }
-    assertPolicy(entry, path);
-    let name = entry.name;
+    const definition = parsePolicy(entry, path);
+    let name = definition.name;
     for (let number = this.#inline.size + 1; name === undefined; number++) {
       if (this.find(`route-${number}`) === undefined) name = `route-${number}`;
     }
     const known = this.find(name);
-    if (known === undefined) this.#inline.set(name, this.#compile(entry, name, path));
-    else if (isDeepStrictEqual(known.definition, entry)) return this.addFromRoute(name, path);
+    if (known === undefined) this.#inline.set(name, this.#compile(definition, name, path));
+    else if (isDeepStrictEqual(known.definition, definition)) return this.addFromRoute(name, path);
     else throw duplicate(path, name);
     return name;
   }
@@ -128,7 +128,7 @@ export class Registry {
     }
     if (definition.queue !== undefined) this.hasQueues = true;
     const counters = definition.name === undefined ? `${name}@${this.#number}` : encodeURIComponent(name);
-    return new CompiledPolicy({ ...definition }, name, counters, this.#setting);
+    return new CompiledPolicy(definition, name, counters, this.#setting);
   }
 }
 

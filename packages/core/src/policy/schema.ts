@@ -155,9 +155,26 @@ function conflictIn(policy: Policy): [field: keyof Policy, problem: string] | un
   return undefined;
 }
 
+/** The schema library neither checks nor copies entries with these names. */
+const RESERVED_NAMES = ['__proto__', 'constructor', 'prototype'];
+
+function reservedIn(policy: Policy): [field: keyof Policy, problem: string] | undefined {
+  for (const field of ['limit', 'burst', 'when'] as const) {
+    const name = Object.keys(policy[field] ?? {}).find((name) => RESERVED_NAMES.includes(name));
+    if (name) return [field, `has an entry '${name}', a name that JavaScript reserves. Rename it.`];
+  }
+  return undefined;
+}
+
+/** A copy of the policy as plain data, which later changes to `input` do not reach. Throws if it is none. */
+export function parsePolicy(input: unknown, path: string): Policy {
+  const policy = validate(policySchema, input, path, 'HEADGATE_INVALID_POLICY') as Policy;
+  const fault = reservedIn(input as Policy) ?? conflictIn(policy);
+  if (fault) throw fieldError('HEADGATE_INVALID_POLICY', `${path}.${fault[0]}`, fault[1]);
+  return policy;
+}
+
 /** Throws a coded error unless `input` is a policy. */
 export function assertPolicy(input: unknown, path: string): asserts input is Policy {
-  validate(policySchema, input, path, 'HEADGATE_INVALID_POLICY');
-  const conflict = conflictIn(input as Policy);
-  if (conflict) throw fieldError('HEADGATE_INVALID_POLICY', `${path}.${conflict[0]}`, conflict[1]);
+  parsePolicy(input, path);
 }

@@ -24,7 +24,8 @@ interface Source {
   readonly form: 'plain' | 'secret' | 'ip' | 'subnet';
 }
 
-const SUBNET_LENGTH = 48;
+/** The IPv6 prefix of `by: 'subnet'`. */
+export const SUBNET_LENGTH = 48;
 
 function ipKey(text: string, length: number): string {
   const address = parseWithColon(text);

@@ -1,6 +1,7 @@
 import { networkOf, parseAddress } from '../identity/address.js';
 import { type Identity, textOf } from '../identity/identity.js';
 import type { Condition } from './policy.js';
+import { SUBNET_LENGTH } from './subject.js';
 
 function read(identity: Identity, field: string): string | undefined {
   const text = textOf(identity[field], field);
@@ -8,7 +9,7 @@ function read(identity: Identity, field: string): string | undefined {
   if (text !== undefined) return text;
   if (field === 'client') return read(identity, 'apiKey') ?? read(identity, 'user') ?? read(identity, 'ip');
   const address = field === 'subnet' ? parseAddress(read(identity, 'ip') ?? '') : undefined;
-  return address && networkOf(address, 48);
+  return address && networkOf(address, SUBNET_LENGTH);
 }
 
 /** A policy's `when`. */

@@ -1,5 +1,6 @@
 import { Op } from '../algorithms/step.js';
 import type { MaybePromise } from '../base/maybe-promise.js';
+import { fleetRule } from '../policy/compile.js';
 import { KeyedMap } from '../policy/key-space.js';
 import { type Clock, wallTime } from '../time/clock.js';
 import { type Backend, Check, giveBack, type Lender } from './check.js';
@@ -29,7 +30,7 @@ class Debt implements Lender {
   readonly #backend: Backend;
 
   constructor(charge: Check, periodEnd: number, backend: Backend) {
-    this.addition = new Check(charge, charge.rule.whole ?? charge.rule, Op.Add, 0);
+    this.addition = new Check(charge, fleetRule(charge.rule), Op.Add, 0);
     // The fallback has counted these units, and must not count them again if the sending fails.
     this.addition.source = 'waived';
     this.periodEnd = periodEnd;

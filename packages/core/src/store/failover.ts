@@ -15,7 +15,13 @@ import { type Deadline, NotAppliedError, type SharedStore } from './store.js';
 /** A whole book can take longer to read than a request should wait. */
 const OPERATOR_TIMEOUT_MS = 2000;
 
-export interface FailoverListener extends BreakerListener {
+/**
+ * A `request`'s call has the usual timeout, and its failure starts an outage. A `long` one has more time, and
+ * so does one in the `background`, which does not keep the process alive.
+ */
+export type CallKind = 'request' | 'long' | 'background';
+
+interface FailoverListener extends BreakerListener {
   /** One call to the store has ended. */
   called(durationMs: number, failed: boolean): void;
   backlogFull(): void;
@@ -102,14 +108,8 @@ export class Failover implements Backend {
     return checks;
   }
 
-  /**
-   * Any other call to the store. A `request`'s call has the usual timeout, and its failure starts an outage.
-   * A `long` one has more time, and so does one in the `background`, which does not keep the process alive.
-   */
-  async ask<T>(
-    call: (deadline: Deadline) => Promise<T>,
-    kind: 'request' | 'long' | 'background',
-  ): Promise<T> {
+  /** Any other call to the store. */
+  async ask<T>(call: (deadline: Deadline) => Promise<T>, kind: CallKind): Promise<T> {
     if (this.#breaker.state !== 'closed') throw unavailable(this.#breaker.cause);
     try {
       const deadlines = kind === 'request' ? this.#deadlines : this.#longDeadlines;

@@ -1,6 +1,6 @@
 import { UNKNOWN_WAIT_MS } from '../algorithms/algorithm.js';
 import { charges, isWeighed, Op, vetoes } from '../algorithms/step.js';
-import type { Allowance } from '../policy/compile.js';
+import { type Allowance, fleetRule } from '../policy/compile.js';
 import type { Clock } from '../time/clock.js';
 import { MAX_DURATION_MS } from '../time/duration.js';
 import { type Check, isShadow, type Lender } from './check.js';
@@ -36,7 +36,7 @@ export class Fallback implements Lender {
       else if (mode === 'local') {
         copy.source = 'fallback';
         if (this.#refusals.recall(copy)) continue;
-        if (!copy.rule.undivided) copy.rule = this.#localRule(copy.rule.whole ?? copy.rule);
+        if (!copy.rule.undivided) copy.rule = this.#localRule(fleetRule(copy.rule));
         copy.lender = this;
         local.push(copy);
       } else if (mode === 'deny' && isWeighed(copy.op) && !isShadow(copy)) {
