@@ -3,7 +3,7 @@ export { type Guard, methodDecorator, type RateLimitDecorator } from './http/dec
 export type { Framework, ProxySetting, RawRequest, RawResponse } from './http/framework.js';
 export { Gate } from './http/gate.js';
 export type { Limits } from './http/limits.js';
-export type { ApiKeyOptions, HeaderDialect, HttpOptions, Identify, IdentityFields } from './http/options.js';
+export type { ApiKeyOptions, HeaderDialect, HttpOptions, Identify } from './http/options.js';
 export type { Outcome, Refusal } from './http/refusal.js';
 export type { CompiledRoute, Route, RouteOptions } from './http/route.js';
 export type { TrustProxy } from './http/trust.js';

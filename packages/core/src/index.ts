@@ -1,5 +1,5 @@
 export { type ErrorCode, HeadgateError } from './base/errors.js';
-export type { Identity, IdentityValue } from './identity/identity.js';
+export type { Identity, IdentityFields, IdentityValue } from './identity/identity.js';
 export { createLimiter } from './limiter/create-limiter.js';
 export type { Decision, PolicyState, Usage } from './limiter/decision.js';
 export type {

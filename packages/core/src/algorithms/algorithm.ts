@@ -7,14 +7,19 @@ export const UNKNOWN_WAIT_MS = 1000;
 export class State {
   /** The store's time, in whole milliseconds. As an argument it would be boxed for each call. Not stored. */
   now = 0;
+  /** A moment: most often that of the last charge. */
   time = 0;
+  /** Units that count against the limit. */
   used = 0;
+  /** A second number. */
   extra = 0;
+  /** Any further numbers. */
   rest: number[] | undefined = undefined;
   /** A copy of the first time in `rest`, where that is a log. It saves most decisions two cache misses. */
   oldest = 0;
   /** Tells this life of the key from earlier ones, so that a refund does nothing after a reset. */
   generation = 0;
+  /** Until when the key refuses everything. 0 if it does not. */
   lockedUntil = 0;
 
   /** Forgets all usage. A lock stays. */
@@ -28,10 +33,13 @@ export class State {
 
 /** The numbers that an algorithm runs with. All are whole. */
 export interface Rule {
+  /** What does the counting. */
   readonly algorithm: Algorithm;
+  /** Units per window. */
   readonly limit: number;
   /** The most that fits at once: the burst of a bucket, else the limit. */
   readonly capacity: number;
+  /** The window's length. */
   readonly windowMs: number;
   /** Replaces the window's boundaries, for a quota. */
   readonly calendar: Calendar | undefined;
@@ -41,10 +49,13 @@ export interface Rule {
 
 /** What binds a refund to the charge that was made. */
 export interface Receipt {
+  /** The life of the key in which the charge was made. */
   readonly generation: number;
-  /** The state's `time`, `used` and `extra` just after the charge. */
+  /** The state's `time` just after the charge. */
   readonly time: number;
+  /** The state's `used` just after the charge. */
   readonly used: number;
+  /** The state's `extra` just after the charge. */
   readonly extra: number;
 }
 

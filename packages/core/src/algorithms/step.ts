@@ -33,18 +33,26 @@ export { Op };
 
 /** One operation on one key, and what came of it. The receipt's fields describe the state afterwards. */
 export interface Step extends Receipt {
+  /** The numbers to go by. */
   readonly rule: Rule;
+  /** What to do. */
   readonly op: Op;
+  /** Units or, for a lock, milliseconds. */
   readonly cost: number;
   /** The least that is of use to a lease. For other operations, what a refused caller will come back for. */
   readonly need: number;
+  /** The charge that `Give` or `Renew` is about. */
   readonly receipt: Receipt | undefined;
 
   /** 0 if it fits, `Infinity` if it never will. */
   waitMs: number;
+  /** Whether the key was locked when the step began. */
   locked: boolean;
+  /** Units that the step took. */
   charged: number;
+  /** Units that fit afterwards. Negative in debt. */
   room: number;
+  /** The time until more fit. */
   resetMs: number;
   generation: number;
   time: number;

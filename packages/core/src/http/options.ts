@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { callback, fields, oneOf } from '../base/validate.js';
-import type { Identity } from '../identity/identity.js';
+import type { IdentityFields } from '../identity/identity.js';
 import { type LimiterSettings, settingFields } from '../limiter/options.js';
 import type { Cost } from '../policy/cost.js';
 import { type Duration, duration } from '../time/duration.js';
@@ -9,15 +9,6 @@ import type { TrustProxy } from './trust.js';
 
 /** A value, now or later. */
 export type Awaitable<T> = T | PromiseLike<T>;
-
-/** An {@link Identity} as a callback gives it. It may be of an interface of your own, such as a database's row. */
-export interface IdentityFields
-  extends Pick<Identity, 'client' | 'apiKey' | 'user' | 'ip' | 'plan' | 'priority'> {
-  /** Keeps a promise of something else from passing for fields. */
-  then?: never;
-  // biome-ignore lint/suspicious/noExplicitAny: no other index signature admits a value of an interface type
-  [field: string]: any;
-}
 
 /** Gives verified identity fields. One that is `undefined` leaves the default alone; `null` removes it. */
 export type Identify<Req> = (req: Req) => Awaitable<IdentityFields | null | undefined>;

@@ -47,6 +47,8 @@ export function toRouteOptions<Req>(route: Route<Req>): RouteOptions<Req> {
   if (Array.isArray(route))
     throw fieldError('HEADGATE_INVALID_OPTION', 'route', 'is a list. Write { policies: [...] }.');
   const names = typeof route === 'object' && route !== null ? Object.keys(route) : [];
+  // A class may have `limit` as a getter.
+  if (names.length === 0 && 'limit' in Object(route)) names.push('limit');
   const option = names.find((name) => name in routeSchema.entries);
   if (names.length > 0 && option === undefined) {
     assertPolicy(route, 'route');
@@ -87,13 +89,14 @@ export class CompiledRoute<Req> {
   /** @internal */
   constructor(route: Route<Req>, registry: Registry) {
     const { policies = [], cost, identify } = toRouteOptions(route);
-    this.cost = typeof cost === 'function' ? guarded(cost) : cost;
+    this.cost = typeof cost === 'function' ? guarded(cost) : undefined;
     this.identify = identify && guarded(identify);
     this.hasCallbacks = identify !== undefined || typeof cost === 'function';
     this.#registry = registry;
     this.#names = policies.map((entry, at) => registry.addFromRoute(entry, `route.policies[${at}]`));
     if (cost === undefined || typeof cost === 'function') return;
     assertCost(cost, 'route.cost', registry);
+    this.cost = structuredClone(cost);
     assertFits(cost, this.selection.all, 'route.cost');
   }
 

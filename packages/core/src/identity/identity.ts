@@ -20,6 +20,15 @@ export interface Identity {
   [field: string]: IdentityValue;
 }
 
+/** An {@link Identity} as you give it. It may be of an interface of your own, such as a database's row. */
+export interface IdentityFields
+  extends Pick<Identity, 'client' | 'apiKey' | 'user' | 'ip' | 'plan' | 'priority'> {
+  /** Keeps a promise of something else from passing for fields. */
+  then?: never;
+  // biome-ignore lint/suspicious/noExplicitAny: no other index signature admits a value of an interface type
+  [field: string]: any;
+}
+
 /** The error for an identity that is not one. It names the type and never the value, which may be secret. */
 export function identityError(what: string, value: unknown, expected: string): TypeError {
   const type = Array.isArray(value)

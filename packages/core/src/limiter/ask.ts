@@ -6,7 +6,7 @@ import type { Verdict } from './verdict.js';
 /** One request, or one stage of it, as the engine is asked about it. */
 export class Ask {
   readonly verdict: Verdict;
-  readonly identity: Identity;
+  identity: Identity;
   readonly policies: readonly CompiledPolicy[];
   readonly cost: Cost | undefined;
   /** Whether the caller can be kept waiting in a queue. */

@@ -108,6 +108,8 @@ export class Engine implements Keeper {
 
   async #decideOnceStarted(ask: Ask): Promise<Verdict> {
     const { overrides } = this.parts;
+    // The caller may use its object again for its next request. A copy of a class's would lose its getters.
+    if (Object.getPrototypeOf(ask.identity) === Object.prototype) ask.identity = { ...ask.identity };
     // A failure here opens the breaker, and the overrides follow when the store is back.
     if (this.#starting === 'due' && !overrides.loaded)
       this.#starting = overrides.sync('request').catch(() => {});

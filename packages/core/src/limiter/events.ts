@@ -21,6 +21,7 @@ export function clientOf(check: Check): Client {
 
 /** A request was refused or, for `shadowed`, would have been. `overload` and `blocked` have no policy. */
 export interface RefusalEvent extends Partial<Client> {
+  /** Why it was, or would have been, refused. */
   reason: Reason;
   /** Absent where no wait helps. */
   retryAfterMs: number | undefined;
@@ -30,9 +31,13 @@ export interface RefusalEvent extends Partial<Client> {
 
 /** A client has reached its policy's `warnAt`. */
 export interface WarningEvent extends Client {
+  /** Units spent in this period or window. */
   used: number;
+  /** The limit that applies to this client. */
   limit: number;
+  /** Units left. */
   remaining: number;
+  /** The time until more are available. */
   resetMs: number;
 }
 
@@ -48,6 +53,7 @@ export interface Ban extends Client {
 
 /** An operator has changed something: here or, for `'sync'`, on another instance. */
 export interface ChangeEvent {
+  /** What was done. */
   action: 'reload' | 'override' | 'revoke' | 'sync' | 'reset' | 'ban' | 'unban';
   /** The policies that it touched. */
   policies: string[];
@@ -55,11 +61,15 @@ export interface ChangeEvent {
   identity?: Record<string, string>;
   /** The override's id, for `'override'` and `'revoke'`. */
   id?: string;
+  /** An override's limit. */
   limit?: number;
+  /** An override's factor. */
   factor?: number;
   /** When the override or ban ends, in epoch milliseconds. */
   until?: number;
+  /** Who answers for an override. */
   owner?: string;
+  /** Why an override or a ban was made. */
   reason?: string;
 }
 

@@ -1,4 +1,4 @@
-import type { Identity } from '../identity/identity.js';
+import type { IdentityFields } from '../identity/identity.js';
 import type { Cost } from '../policy/cost.js';
 import type { PolicyDescription } from '../policy/describe.js';
 import type { Policy } from '../policy/policy.js';
@@ -10,7 +10,7 @@ import type { DeclaredOverride, Override, OverrideOptions } from './override.js'
 import type { Stats } from './stats.js';
 
 /** Who is asking: an object of fields, or a value that stands for `{ client: value }`. */
-export type Who = Identity | string | number | bigint;
+export type Who = IdentityFields | string | number | bigint;
 
 /** Options of `limiter.consume`. */
 export interface ConsumeOptions {

@@ -2,8 +2,11 @@ import { type Clock, setTimer } from '../time/clock.js';
 
 /** The part of pino that Headgate uses. */
 export interface Logger {
+  /** Refusals, a few at a time, and operators' actions. */
   info(fields: object, message: string): void;
+  /** Bans, and problems to look into. */
   warn(fields: object, message: string): void;
+  /** The start of an outage of the store. */
   error(fields: object, message: string): void;
 }
 

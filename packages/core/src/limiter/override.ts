@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { MAX_LOG_LIMIT } from '../algorithms/sliding-window.js';
 import { fieldError, quote } from '../base/errors.js';
 import { fields, table, validate } from '../base/validate.js';
-import type { Identity } from '../identity/identity.js';
+import type { IdentityFields } from '../identity/identity.js';
 import type { CompiledPolicy } from '../policy/compile.js';
 import { policyName, units } from '../policy/schema.js';
 import { type Duration, duration, MAX_DURATION_MS, toMs } from '../time/duration.js';
@@ -11,7 +11,7 @@ import { type Duration, duration, MAX_DURATION_MS, toMs } from '../time/duration
 /** A temporary limit. Give `limit` or `factor`, and `for` or `until`. */
 export interface OverrideOptions {
   /** The one client that it is for. Without it, it is for all: the emergency brake. */
-  identity?: Identity | string;
+  identity?: IdentityFields | string;
   /** The limit in place of the policy's. */
   limit?: number;
   /** What the policy's limit is multiplied by. */
@@ -44,13 +44,19 @@ export interface Override {
   policy: string;
   /** The client's fields as they are stored. Absent for the emergency brake. */
   identity?: Record<string, string> | undefined;
+  /** The limit in place of the policy's, where one was given. */
   limit?: number | undefined;
+  /** What the policy's limit is multiplied by, where that was given. */
   factor?: number | undefined;
+  /** A bucket's burst, where one was given. */
   burst?: number | undefined;
-  /** When it was made and when it ends, in epoch milliseconds. The latest one for a client wins. */
+  /** When it was made, in epoch milliseconds. The latest one for a client wins. */
   createdAt: number;
+  /** When it ends, in epoch milliseconds. */
   until: number;
+  /** Who answers for it. */
   owner: string;
+  /** Why it is needed. */
   reason: string;
   /** `'store'`: made by `override`. `'declared'`: came with the policies, and goes with them. */
   source: 'store' | 'declared';

@@ -5,10 +5,13 @@ import type { BreakerState } from '../store/breaker.js';
 export interface DecisionCount {
   /** Absent for `overload` and `blocked`, which no policy decides. */
   policy: string | undefined;
+  /** Whether the key was an address, an account or shared by all. */
   kind: KeyKind;
   /** `shadowed`: a shadow policy would have refused. */
   outcome: 'admitted' | 'refused' | 'shadowed';
+  /** Absent for `admitted`. */
   reason: Reason | undefined;
+  /** How many, since the limiter was made. */
   count: number;
 }
 
@@ -18,6 +21,7 @@ export interface Stats {
   decisions: DecisionCount[];
   /** Every policy, hidden and shadow ones too. */
   policies: {
+    /** The policy's name. */
     name: string;
     /** The share of keys that it is enforced for: 0 in shadow, 1 in full. */
     enforced: number;
@@ -28,12 +32,15 @@ export interface Stats {
     /** Permits held. Absent unless it limits concurrency. */
     inFlight: number | undefined;
   }[];
+  /** Where the counters are, and how that is going. */
   store: {
+    /** `local` for the memory store, `shared` for Redis. */
     kind: 'local' | 'shared';
     /** `closed` while the store is healthy; `open` or `probing` during an outage. */
     breaker: BreakerState;
-    /** Calls to a shared store, each of which may carry many decisions, and how many of them failed. */
+    /** Calls to a shared store, each of which may carry many decisions. */
     calls: number;
+    /** Those of the calls that failed or timed out. */
     errors: number;
     /** Keys in this process's memory: all of them, or with a shared store those from outages. */
     keys: number;

@@ -59,6 +59,19 @@ test("a waiter's retry that is answered too late is served once, and its permit 
   await limiter.close();
 });
 
+test("requests that wait for the store's overrides keep the identity that they came with", async () => {
+  const clock = manualClock();
+  const limiter = createLimiter({
+    policies: { name: 'api', limit: 1, window: '1m' },
+    store: slowStore(clock),
+    clock,
+  });
+  const who = { user: 0 };
+  const decisions = await Promise.all([1, 2].map((user) => limiter.consume(Object.assign(who, { user }))));
+  expect(decisions.map(({ allowed }) => allowed)).toEqual([true, true]);
+  await limiter.close();
+});
+
 test.each(['memory', 'shared'])(
   'on a %s store every waiter is answered, in order, and nothing leaks',
   async (kind) => {

@@ -8,26 +8,37 @@ export type DescribedLimit = number | Readonly<Record<string, number>> | 'dynami
 
 /** What an API's documentation should say of one policy. */
 export interface PolicyDescription {
+  /** The policy's name, as headers and refusals show it. */
   name: string;
   /** Who is counted. */
   by: readonly string[];
   /** Whom it applies to, if not to all. */
   when?: Readonly<Record<string, Condition>>;
+  /** Whether it applies to every request, or only on routes that name it. */
   scope: 'app' | 'route';
+  /** How it counts. */
   algorithm: AlgorithmName;
   /** This region's limit, before overrides. */
   limit: DescribedLimit;
+  /** How much a bucket admits at once, where the policy says. */
   burst?: DescribedLimit;
+  /** What the limit counts. */
   unit: string;
   /** Absent for quotas and concurrency. */
   windowMs?: number;
+  /** A quota's period. */
   calendar?: CalendarUnit;
+  /** The zone in which a quota's period starts. */
   timeZone?: string;
+  /** Which requests stay charged. */
   count: CountMode;
   /** How it refuses. */
   refusal: {
+    /** The status of a refusal. */
     status: 429;
+    /** How long, and how many, requests wait before they are refused. */
     queue?: { maxWaitMs: number; maxSize: number };
+    /** How many refusals in what time earn a ban, and how long each ban lasts. */
     ban?: { after: number; withinMs: number; forMs: readonly number[] };
   };
   /** What happens in an outage of the store. */

@@ -9,6 +9,7 @@ export type Store = LocalStore | SharedStore;
  * of the clock. No two checks of a stack have the same space and key.
  */
 export interface LocalStore {
+  /** Tells it from a shared store. */
   readonly kind: 'local';
   /** How many keys it holds. */
   readonly size: number;
@@ -18,7 +19,9 @@ export interface LocalStore {
 
 /** A store that instances share. It goes by its own clock, and may be slow or down. */
 export interface SharedStore {
+  /** Tells it from a local store. */
   readonly kind: 'shared';
+  /** Where overrides and the list of bans are kept. */
   readonly records: Records;
   /**
    * As a local store's `apply`: at most once, and not at all after the deadline. Stacks that travel together
@@ -40,7 +43,9 @@ export type Book = 'overrides' | 'bans';
 
 /** One entry of a book. */
 export interface StoredRecord {
+  /** Unique in its book. */
   readonly id: string;
+  /** Opaque to the store. */
   readonly text: string;
   /** How long it has left. */
   readonly ttlMs: number;
@@ -51,11 +56,13 @@ export const MAX_RECORDS = 100_000;
 
 /** Small texts that expire, and can be listed. */
 export interface Records {
+  /** Adds a record, or replaces the one with its id. */
   put(book: Book, record: StoredRecord, deadline: Deadline): Promise<void>;
   /** Tells whether there was such a record. */
   remove(book: Book, id: string, deadline: Deadline): Promise<boolean>;
   /** Differs after every `put` and `remove`, and is cheap to ask for. */
   version(book: Book, deadline: Deadline): Promise<string>;
+  /** The records that have not expired, in any order. */
   list(book: Book, deadline: Deadline): Promise<StoredRecord[]>;
 }
 

@@ -10,7 +10,9 @@ import { queueCases } from './queue-cases.js';
 
 /** One test of the conformance suite. `run` rejects with an assertion error if the store fails it. */
 export interface ConformanceCase {
+  /** What it checks. */
   readonly name: string;
+  /** Runs it on a new store. */
   run(): Promise<void>;
 }
 
