@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { run } from './run.js';
 
 // `headgate replay … | head` closes the pipe early, which is no failure.
