@@ -30,7 +30,8 @@ export const ROWS: Row[] = [
   {
     ...BUSY,
     name: '10,000 keys, 1 policy',
-    contestants: ['Headgate', BUCKET, LEASED, ...ALL],
+    // Not leased: 10,000 leases would go back to Redis during the others' turns.
+    contestants: ['Headgate', BUCKET, ...ALL],
     targets: [
       { is: '≥', bound: 2 },
       { note: 'token-bucket', subject: BUCKET, is: '≥', bound: 2.5 },
