@@ -5,10 +5,13 @@ import { LRUCache } from 'lru-cache';
 /** An IP address, however it was spelled. */
 export type Address =
   | { readonly version: 4; readonly text: string; readonly value: number }
-  | { readonly version: 6; readonly text: string; readonly value: bigint; readonly subnets: Subnets };
+  | { readonly version: 6; readonly text: string; readonly value: bigint; subnets: readonly Subnet[] };
 
-/** The text of the subnets that an address has been asked for, by prefix length. */
-type Subnets = Record<number, string | undefined>;
+/** A subnet that an address has been asked for. There are one or two. */
+interface Subnet {
+  readonly length: number;
+  readonly text: string;
+}
 
 /** The longest spelling of an address, with brackets, zone and port, is shorter than this. */
 const MAX_LENGTH = 80;
@@ -54,7 +57,7 @@ function ipv6(text: string): Address | undefined {
     if (!posing) return ipv4(embedded.toString());
   }
   const value = parsed.parts.reduce((high, part) => (high << 16n) | BigInt(part), 0n);
-  return { version: 6, text: parsed.toRFC5952String(), value, subnets: {} };
+  return { version: 6, text: parsed.toRFC5952String(), value, subnets: [] };
 }
 
 /** A port, or RFC 7239's stand-in for one. */
@@ -97,11 +100,9 @@ export function parseWithColon(text: string): Address | undefined {
 /** The network of that length that holds an IPv6 address, or the /24 of an IPv4 one, as CIDR text. */
 export function networkOf(address: Address, ipv6Length: number): string {
   if (address.version === 4) return `${address.text.slice(0, address.text.lastIndexOf('.'))}.0/24`;
-  let network = address.subnets[ipv6Length];
-  if (network === undefined) {
-    const base = ipaddr.IPv6.networkAddressFromCIDR(`${address.text}/${ipv6Length}`);
-    network = [base.toRFC5952String(), ipv6Length].join('/');
-    address.subnets[ipv6Length] = network;
-  }
-  return network;
+  for (const { length, text } of address.subnets) if (length === ipv6Length) return text;
+  const base = ipaddr.IPv6.networkAddressFromCIDR(`${address.text}/${ipv6Length}`);
+  const text = [base.toRFC5952String(), ipv6Length].join('/');
+  address.subnets = address.subnets.concat({ length: ipv6Length, text });
+  return text;
 }
