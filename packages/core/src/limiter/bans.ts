@@ -6,6 +6,7 @@ import { tally } from '../algorithms/tally.js';
 import { andThen, type MaybePromise, whenAll } from '../base/maybe-promise.js';
 import type { CompiledBan } from '../policy/compile.js';
 import { idOf } from '../policy/key-space.js';
+import type { Registry } from '../policy/registry.js';
 import { Check } from '../store/check.js';
 import { type Clock, wallTime } from '../time/clock.js';
 import { inWords } from '../time/duration.js';
@@ -136,12 +137,14 @@ export class Bans {
     return unlocked.some((check) => check.locked);
   }
 
-  async all(): Promise<Ban[]> {
+  /** Leaves out a ban whose policy has since moved to other keys, where the lock no longer stops anybody. */
+  async all(registry: Registry): Promise<Ban[]> {
     const records = await this.#storage.withRecords(
       (records, deadline) => records.list('bans', deadline),
       'long',
     );
     return readRecords(records, storedBan, this.#log)
+      .filter(({ id, value }) => registry.find(value.policy)?.subject.hasKey(id) ?? true)
       .map(({ value }) => value)
       .sort((a, b) => a.until - b.until);
   }

@@ -102,7 +102,7 @@ class PublicLimiter implements Limiter {
   }
 
   bans(): Promise<Ban[]> {
-    return this.#parts.bans.all();
+    return this.#parts.bans.all(this.#parts.registry);
   }
 
   async override(policyName: string, options: OverrideOptions): Promise<string> {

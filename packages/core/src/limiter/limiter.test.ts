@@ -250,6 +250,18 @@ describe('operators', () => {
     expect(limiter.consumeSync('x').remaining).toBe(6);
   });
 
+  test.each([
+    [{ limit: 9, algorithm: 'sliding-log' }, 'banned', 1],
+    [{ algorithm: 'gcra' }, undefined, 0],
+    [{ by: 'ip' }, undefined, 0],
+  ])('after a reload with %j, bans() lists only what still holds', async (change, reason, listed) => {
+    const limiter = start(minute(5, { name: 'api' }));
+    const who = { user: 1, ip: '1.1.1.1' };
+    await limiter.ban(who, { for: '1h', reason: 'abuse' });
+    limiter.reload(minute(5, { name: 'api', ...change }));
+    expect([limiter.consumeSync(who).reason, (await limiter.bans()).length]).toEqual([reason, listed]);
+  });
+
   test('describe tells of every visible policy', () => {
     const limiter = start([
       ...policies.slice(3),

@@ -14,20 +14,20 @@ export function readRecords<Entries extends v.ObjectEntries>(
   records: readonly StoredRecord[],
   entries: Entries,
   log: Log,
-): { value: v.InferOutput<v.ObjectSchema<Entries, undefined>>; ttlMs: number }[] {
+): { id: string; value: v.InferOutput<v.ObjectSchema<Entries, undefined>>; ttlMs: number }[] {
   const schema = v.pipe(
     v.string(),
     v.parseJson(),
     v.looseObject({ v: v.literal(FORMAT) }),
     v.object(entries) as never,
   );
-  return records.flatMap(({ text, ttlMs }) => {
+  return records.flatMap(({ id, text, ttlMs }) => {
     const { success, output } = v.safeParse(schema, text);
     if (!success)
       log.problem(
         'HEADGATE_UNREADABLE_RECORD',
         'An override or ban in the store cannot be read, and is left out.',
       );
-    return success ? [{ value: output as never, ttlMs }] : [];
+    return success ? [{ id, value: output as never, ttlMs }] : [];
   });
 }

@@ -151,6 +151,11 @@ export class Subject {
     return this.#spaces.includes(space);
   }
 
+  /** Whether `<space's id>:<key>` is in one of its spaces. */
+  hasKey(stored: string): boolean {
+    return this.#spaces.some(({ id }) => stored.startsWith(`${id}:`));
+  }
+
   /** For operators: the place where every field is given. A hashed value may be given as it is shown. */
   locateExactly(identity: Identity): Place | undefined {
     const found = this.#find(identity, 'operator');
