@@ -21,6 +21,21 @@ const streamOf = (body) => ({ method: 'POST', body, duplex: 'half' });
 
 describe('bodies', () => {
   test.each([
+    ['a Request', (url) => new Request(url, { method: 'DELETE' }), 'DELETE', ['', '', '']],
+    [
+      'a Request with a body',
+      (url) => new Request(url, { method: 'POST', body: 'order' }),
+      'POST',
+      ['order'],
+    ],
+    ['inherited fields', () => Object.create({ method: 'PUT', body: 'a' }), 'PUT', ['a', 'a', 'a']],
+  ])('%s as the second argument is sent as fetch sends it', async (_, init, method, bodies) => {
+    const { url, seen } = await refusingTwice();
+    await createFetch(QUICK)(url, init(url));
+    expect(seen).toMatchObject(bodies.map((body) => ({ method, body })));
+  });
+
+  test.each([
     ['text', () => 'order'],
     ['bytes', () => Buffer.from('order')],
     ['a Blob', () => new Blob(['order'])],

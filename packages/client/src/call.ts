@@ -1,4 +1,5 @@
 import { discard, isStream, snapshot } from './body.js';
+import { ClientError } from './client-error.js';
 import type { Settings } from './options.js';
 
 /** The first argument of `fetch`. */
@@ -22,6 +23,26 @@ export function httpUrlOf(input: Input, isWrapped: boolean): URL | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** `fetch` reads inherited fields too, and a Request that is given as `init` has no others. */
+function fieldsOf(init: RequestInit): RequestInit {
+  const fields: Record<string, unknown> = {};
+  for (const name in init) fields[name] = init[name as keyof RequestInit];
+  return fields;
+}
+
+/** As a header, a promise or `undefined` would be the same text each time, and all calls would pass for one. */
+function newKey(makeKey: () => unknown): string {
+  const key = makeKey();
+  if (typeof key === 'string' && key.trim() !== '') return key;
+  // The error below speaks for it, so its own failure must not go unhandled.
+  if (key instanceof Promise) key.catch(() => {});
+  const given = key instanceof Promise ? 'a promise' : typeof key === 'string' ? 'blank text' : typeof key;
+  throw new ClientError(
+    'HEADGATE_INVALID_OPTION',
+    `createFetch: idempotencyKey must return the key as text, not ${given}.`,
+  );
 }
 
 /** The arguments of one call to `fetch`, kept so that they can be sent more than once. */
@@ -53,7 +74,7 @@ export class Call {
     this.signal = (init.signal === undefined ? request?.signal : init.signal) ?? undefined;
     // Passing any init beside a Request would reset its referrer.
     const referrer = request && { referrer: request.referrer, referrerPolicy: request.referrerPolicy };
-    this.init = { ...referrer, ...init, signal: this.signal };
+    this.init = { ...referrer, ...fieldsOf(init), signal: this.signal };
     if (init.body) this.init.body = snapshot(init.body);
     // Firefox has no Request.body, so only null proves that there is none.
     this.bodySource = request?.body !== null && (init.body ?? null) === null ? request : undefined;
@@ -61,7 +82,7 @@ export class Call {
 
     const isIdempotentMethod = IDEMPOTENT_METHODS.has(this.method);
     if (!isIdempotentMethod && settings.idempotencyKey && !this.headers.get('idempotency-key')) {
-      this.headers.set('idempotency-key', settings.idempotencyKey());
+      this.headers.set('idempotency-key', newKey(settings.idempotencyKey));
     }
     // In no-cors mode a browser drops the key without a word.
     const isKeyed =

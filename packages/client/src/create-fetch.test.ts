@@ -83,6 +83,27 @@ describe('retries', () => {
     expect(sent).toHaveLength(1);
   });
 
+  test('an onRetry that rejects ends the call with its error', async () => {
+    const onRetry = () => Promise.reject(new RangeError('no logger'));
+    const { fetch, sent } = setUp(() => reply(503), { onRetry });
+    expect(await ends(fetch(API))).toEqual(['RangeError']);
+    expect(sent).toHaveLength(1);
+  });
+
+  test.each([
+    ['a promise', async () => 'key'],
+    ['a promise', () => Promise.reject(new Error('no key'))],
+    ['undefined', () => {}],
+    ['object', () => ({})],
+    ['blank text', () => ' '],
+  ])('nothing is sent with a key that is %s', async (given, idempotencyKey) => {
+    const { fetch, sent } = setUp(() => reply(200), { idempotencyKey });
+    await expect(fetch(API, POST)).rejects.toThrow(
+      `idempotencyKey must return the key as text, not ${given}.`,
+    );
+    expect(sent).toEqual([]);
+  });
+
   test('a generated key stays across retries, differs between calls and yields to a given one', async () => {
     const { fetch, sent } = setUp((index) => reply(index < 2 ? 502 : 200), { idempotencyKey: true });
     await ends(fetch(API, POST));

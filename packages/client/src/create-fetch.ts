@@ -65,7 +65,7 @@ async function sendWithRetries(call: Call, origin: Origin, settings: Settings): 
 
     discard(response?.body);
     const delayMs = waitMs + backoffMs(settings.backoff, used[cause]);
-    settings.onRetry?.({
+    await settings.onRetry?.({
       url: call.url.href,
       attempt: attempt + 1,
       delayMs,

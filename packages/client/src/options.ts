@@ -84,8 +84,8 @@ export interface ClientOptions<Fetch extends FetchLike = typeof fetch> {
    * requests, where it needs a preflight that the server may refuse.
    */
   markRetries?: boolean | 'auto';
-  /** Called before the wait for each retry. If it throws, the call rejects with that error. */
-  onRetry?: (event: RetryEvent) => void;
+  /** Called and awaited before the wait for each retry. If it fails, the call rejects with that error. */
+  onRetry?: (event: RetryEvent) => unknown;
 }
 
 /** The options with defaults filled in and durations in milliseconds. */
@@ -100,7 +100,7 @@ export interface Settings {
   breaker: false | { failures: number; cooldown: number };
   idempotencyKey: (() => string) | undefined;
   markRetries: boolean | 'auto';
-  onRetry: ((event: RetryEvent) => void) | undefined;
+  onRetry: ClientOptions['onRetry'];
 }
 
 // Keeps the sum of a server's wait and a back-off far below the 24.8 days at which timers overflow.
