@@ -52,7 +52,7 @@ export class Identifier {
   identify(entry: Entry): Question {
     const { time, url, fields, ending } = entry;
     const method = entry.method === 'HEAD' ? 'GET' : entry.method;
-    const routes = this.#routes.length > 0 && url ? matchRoutes(this.#routes, method, url) : undefined;
+    const routes = this.#routes.length > 0 && url ? matchRoutes(this.#routes, entry.method, url) : undefined;
     const route = routes?.[0]?.pattern;
     const identity: Identity = { ip: detached(this.#addressOf(entry)), method, route };
     for (const field in fields) {

@@ -11,6 +11,9 @@ export interface LoggedRoute {
 
 const ROUTE = /^(?:([^=]+)=)?\s*(?:([A-Za-z]+)\s+)?(\/[\w\-./:*~@%]*)$/;
 
+/** A request line may hold a whole URL, or a fragment. The frameworks route by the path alone. */
+const PATH = /^(?:https?:\/\/[^/?#]*)?([^?#]*)/i;
+
 /** Reads `login,account=POST /login`. `known` are the names of the file's policies. */
 export function parseRoute(text: string, known: readonly string[]): LoggedRoute {
   const [, names, method, pattern] = ROUTE.exec(text.trim()) ?? [];
@@ -22,7 +25,15 @@ export function parseRoute(text: string, known: readonly string[]): LoggedRoute 
   if (unknown !== undefined) {
     throw new UsageError(`--route names '${unknown}', but the policies are: ${known.join(', ')}.`);
   }
-  return { policies, method: method?.toUpperCase(), pattern, matcher: parse(pattern).pattern };
+  // regexparam copies a plain segment into its expression as it is, where a dot would match anything.
+  const escaped = pattern.replace(/\/[^/:][^/]*/g, (segment) => segment.replaceAll('.', '\\.'));
+  return { policies, method: method?.toUpperCase(), pattern, matcher: parse(escaped).pattern };
+}
+
+function takes(route: LoggedRoute, method: string | undefined): boolean {
+  return (
+    route.method === undefined || route.method === method || (route.method === 'GET' && method === 'HEAD')
+  );
 }
 
 /** The routes that a request fits. Case, a trailing slash and the query make no difference. */
@@ -31,7 +42,6 @@ export function matchRoutes(
   method: string | undefined,
   url: string,
 ): LoggedRoute[] {
-  const query = url.indexOf('?');
-  const path = query < 0 ? url : url.slice(0, query);
-  return routes.filter((route) => (route.method ?? method) === method && route.matcher.test(path));
+  const path = PATH.exec(url)?.[1] || '/';
+  return routes.filter((route) => takes(route, method) && route.matcher.test(path));
 }
