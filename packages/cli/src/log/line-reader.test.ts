@@ -38,6 +38,8 @@ const SAMPLES = [
     GET,
   ],
   [`{"time":${NOON / 1000},"ip":"${A}","status":400}`, NO_REQUEST],
+  [`{"time":"2026-03-10T13:00:00 +01:00","ip":"${A}","status":400}`, NO_REQUEST],
+  [`{"time":"2026-03-10 13:00:00 +0100","ip":"${A}","status":400}`, NO_REQUEST],
   [`{"level":30,"time":${NOON},"msg":"listening"}`, undefined],
   [`{"time":"2026-03-10 12:00:00","ip":"${A}"}`, Fault.time],
   [`{"time":"2026-02-31T12:00:00Z","ip":"${A}"}`, Fault.time],

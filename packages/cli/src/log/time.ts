@@ -49,7 +49,9 @@ function startOfDay(date: string, offset: string): number {
 
 function parseIso(text: string): number {
   const day = Number(text.slice(8, 10));
-  return day <= 28 || new Date(text.slice(0, 10)).getUTCDate() === day ? Date.parse(text) : Number.NaN;
+  const exists = day <= 28 || new Date(text.slice(0, 10)).getUTCDate() === day;
+  // After a `T`, `Date.parse` takes no space before the offset.
+  return exists ? Date.parse(text[10] === 'T' ? text.replace(' ', '') : text) : Number.NaN;
 }
 
 function inRange(time: number): number {
