@@ -85,6 +85,8 @@ test('an override is for everyone only where it says so', async () => {
 
 test.each([
   ['lookup', { identity: { user: ['a'] } }, /^body.identity.user is \[ 'a' \]. Give text or a number/],
+  ['lookup', { identity: ['a'] }, /^body.identity is \[ 'a' \]. Give an object of fields/],
+  ['unban', { identity: { user: 2 ** 60 } }, /^body.identity.user is \d+. Give so long a number as text/],
   ['lookup', { identity: { colour: 'red' } }, /^No policy counts by/],
   ['reset', { identity, policy: 'api' }, /^body.policy is not a known field/],
   ['reset', { identity, policies: ['nope'] }, /^There is no policy 'nope'/],

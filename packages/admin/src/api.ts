@@ -16,7 +16,16 @@ export interface Call<Answer = unknown> {
 const MAX_LISTED = 100;
 
 const text = v.string('text');
-const identity = v.record(text, v.union([v.string(), v.number()], 'text or a number'), 'an object of fields');
+const FIELDS = 'an object of fields';
+// Parsing has rounded a longer number, which may now be another client's id.
+const exactNumber = v.pipe(
+  v.number(),
+  v.check((id) => Math.abs(id) <= Number.MAX_SAFE_INTEGER, 'so long a number as text'),
+);
+const identity = v.pipe(
+  v.custom<Record<string, string | number>>((given) => !Array.isArray(given), FIELDS),
+  v.record(text, v.union([v.string(), exactNumber], 'text or a number'), FIELDS),
+);
 const client = fields({ identity, policies: v.optional(v.array(text, 'a list of policy names')) });
 // The limiter checks an override's other fields.
 const override = v.looseObject(
