@@ -5,7 +5,7 @@ import { CEILING, quotient, remainder } from './exact.js';
 type Rate = [limit: number, windowMs: number];
 
 /** Whole units, less `extra` ÷ window of a unit that has already drained. */
-export type Level = Pick<State, 'used' | 'extra'>;
+type Level = Pick<State, 'used' | 'extra'>;
 
 const rates = new WeakMap<Rule, Rate>();
 

@@ -21,7 +21,7 @@ export interface MetricsOptions {
 }
 
 /** Puts one duration into a library's histogram. */
-export type Recorder = (seconds: number, labels: Labels) => void;
+type Recorder = (seconds: number, labels: Labels) => void;
 
 const limiterSchema = withMethods(['stats', 'on'], "a limiter, such as the middleware's `.limiter`");
 
