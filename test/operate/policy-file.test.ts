@@ -167,3 +167,10 @@ test('wrong arguments are named', () => {
   expect(() => limiterFromFile(path, { interval: '30d' })).toThrow(/^options.interval is '30d'/);
   expect(() => limiterFromFile(path, { onErorr() {} })).toThrow(/^options.onErorr is not a known field/);
 });
+
+test('policies given beside a file are refused, not dropped', () => {
+  const policies = [{ name: 'login', limit: 5, window: '1m' }];
+  expect(() => limiterFromFile('policies.yaml', { policies })).toThrow(
+    'options.policies is not taken here. Put them in the file.',
+  );
+});

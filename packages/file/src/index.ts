@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { createLimiter, type Limiter, type LimiterSettings } from 'headgate';
-import { callback, duration, fields, toMs, validate, withMethods } from 'headgate/internal';
+import { callback, duration, fieldError, fields, toMs, validate, withMethods } from 'headgate/internal';
 import * as v from 'valibot';
 import { PolicyDocument } from './document.js';
 import { readTextSync } from './read.js';
@@ -40,6 +40,14 @@ function toPath(file: string | URL): string {
  */
 export function limiterFromFile(file: string | URL, options: LimiterSettings & WatchOptions = {}): Limiter {
   const { interval, onError, ...settings } = options;
+  // Dropped without a word, they would be limits that their author believes in.
+  if (Reflect.get(settings, 'policies') !== undefined) {
+    throw fieldError(
+      'HEADGATE_UNKNOWN_FIELD',
+      'options.policies',
+      'is not taken here. Put them in the file.',
+    );
+  }
   const limiter = createLimiter({ ...settings, policies: [] });
   const close = limiter.close.bind(limiter);
   try {
