@@ -30,7 +30,7 @@ export type {
   QueueOptions,
   StoreErrorMode,
 } from './policy/policy.js';
-export type { Priority } from './shed/shedder.js';
+export type { Priority } from './shed/priority.js';
 export { type MemoryStoreOptions, memoryStore } from './store/memory/memory-store.js';
 export type { Store } from './store/store.js';
 export type { Clock } from './time/clock.js';

@@ -6,8 +6,6 @@ import { LoopGuard } from './loop-guard.js';
 import { Places } from './places.js';
 import { CRITICAL, type Priority, RANKS } from './priority.js';
 
-export type { Priority };
-
 /** Settings of a {@link Shedder}, already validated. */
 export interface ShedOptions {
   /** Event-loop turns that stay longer than this are overload. Default 100. */
