@@ -142,9 +142,10 @@ test('a call that ran, lost its reply, and was turned down when sent again is no
   proxy.delay({ replyMs: 60_000 });
   const lost = limiter.consume('x', { cost: 10 });
   await waitFor('the call to run', async () => (await used(witness, 'x'))[0] === 11);
-  proxy.delay({});
   await own.command('ACL', 'SETUSER', 'app', '-eval', '-evalsha');
   client.stream.destroy();
+  // Not before the cut: the witness can see the charge before the proxy has read the reply.
+  proxy.delay({});
   expect(await lost).toMatchObject({ allowed: true, degraded: true });
   await own.command('ACL', 'SETUSER', 'app', '+@all');
   await limiter.recovered();
