@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Ban, Identity, Limiter, Override, OverrideOptions } from 'headgate';
-import { engineOf, fieldError, fields, validate } from 'headgate/internal';
+import { engineOf, fieldError, fields, table, validate } from 'headgate/internal';
 import * as v from 'valibot';
 import type { Access } from './options.js';
 import { overviewOf } from './overview.js';
@@ -16,16 +16,12 @@ export interface Call<Answer = unknown> {
 const MAX_LISTED = 100;
 
 const text = v.string('text');
-const FIELDS = 'an object of fields';
 // Parsing has rounded a longer number, which may now be another client's id.
 const exactNumber = v.pipe(
   v.number(),
   v.check((id) => Math.abs(id) <= Number.MAX_SAFE_INTEGER, 'so long a number as text'),
 );
-const identity = v.pipe(
-  v.custom<Record<string, string | number>>((given) => !Array.isArray(given), FIELDS),
-  v.record(text, v.union([v.string(), exactNumber], 'text or a number'), FIELDS),
-);
+const identity = table(text, v.union([v.string(), exactNumber], 'text or a number'), 'an object of fields');
 const client = fields({ identity, policies: v.optional(v.array(text, 'a list of policy names')) });
 // The limiter checks an override's other fields.
 const override = v.looseObject(

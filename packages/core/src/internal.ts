@@ -1,5 +1,6 @@
 export { fieldError, quote } from './base/errors.js';
-export { callback, fields, flag, oneOf, validate, wholeNumber, withMethods } from './base/validate.js';
+export { growingLru } from './base/lru.js';
+export { callback, fields, flag, oneOf, table, validate, wholeNumber, withMethods } from './base/validate.js';
 export { walkForwarded } from './http/forwarded.js';
 export { isRefunded } from './http/outcome.js';
 export { compileTrust, isPrivate } from './http/trust.js';
@@ -11,4 +12,5 @@ export { OBSERVED_METRICS, type ObservedMetric, type TimedMetric } from './metri
 export { assertMetricsArguments, MetricsFeed, type MetricsOptions } from './metrics/feed.js';
 export type { CompiledPolicy } from './policy/compile.js';
 export { policyDataSchema } from './policy/schema.js';
+export { clockSchema } from './time/clock.js';
 export { duration, toMs } from './time/duration.js';

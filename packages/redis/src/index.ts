@@ -1,5 +1,5 @@
 import type { Clock, Store } from 'headgate';
-import { fields, validate, wholeNumber, withMethods } from 'headgate/internal';
+import { clockSchema, fields, validate, wholeNumber, withMethods } from 'headgate/internal';
 import type { Deadline } from 'headgate/store';
 import * as v from 'valibot';
 import { Channel } from './channel.js';
@@ -33,7 +33,7 @@ const optionsSchema = fields({
     ),
   ),
   partitions: v.optional(wholeNumber(1, 1024)),
-  clock: v.optional(withMethods(['now'], 'an object whose now() gives epoch milliseconds')),
+  clock: v.optional(clockSchema),
 });
 
 /**

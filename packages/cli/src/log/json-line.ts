@@ -1,4 +1,5 @@
-import { LRUCache } from 'lru-cache';
+import { growingLru } from 'headgate/internal';
+import type { LRUCache } from 'lru-cache';
 import { type Ending, Fault, type Reading, toStatus } from './entry.js';
 import type { TimeReader } from './time.js';
 
@@ -82,7 +83,7 @@ export class JsonLineReader {
   #begin(line: Json): Reading {
     const entry = this.#entry(line);
     // Bounded by size, since `max` would allocate all its room for each file.
-    this.#open ??= new LRUCache({ maxSize: MAX_OPEN, sizeCalculation: () => 1 });
+    this.#open ??= growingLru(MAX_OPEN);
     if (typeof entry === 'object') this.#open.set(idOf(line), entry.ending);
     return entry;
   }

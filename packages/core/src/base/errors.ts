@@ -44,3 +44,8 @@ export function fieldError(code: ErrorCode, path: string, problem: string): Head
 export function quote(value: unknown): string {
   return inspect(value, { depth: 1, maxArrayLength: 5, maxStringLength: 80, breakLength: Infinity });
 }
+
+/** Only an error's message is passed on: its other fields may hold a command or a request. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -30,13 +30,13 @@ export function fields<const Entries extends v.ObjectEntries>(
 }
 
 /** Values by name. `v.record` on its own would take a list too. */
-export function table(
+export function table<Value>(
   name: v.GenericSchema<string>,
-  value: v.GenericSchema,
+  value: v.GenericSchema<Value>,
   expected: string,
-): v.GenericSchema {
+): v.GenericSchema<Record<string, Value>> {
   const record = v.record(name, value, expected);
-  const wrong = v.custom(() => false, expected);
+  const wrong = v.custom<Record<string, Value>>(() => false, expected);
   return v.lazy((input) => (Array.isArray(input) ? wrong : record));
 }
 

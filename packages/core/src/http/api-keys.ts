@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { LRUCache } from 'lru-cache';
 import { vetoes } from '../algorithms/step.js';
+import { growingLru } from '../base/lru.js';
 import { andThen, type MaybePromise } from '../base/maybe-promise.js';
 import { digest, type Identity, identityError } from '../identity/identity.js';
 import { Ask } from '../limiter/ask.js';
@@ -29,10 +29,7 @@ export class ApiKeys<Req> {
   readonly #cacheMs: number;
   readonly #guessing: readonly CompiledPolicy[];
   /** By the key's hash. It holds no key. */
-  readonly #known = new LRUCache<string, { fields: Identity; at: number }>({
-    maxSize: MAX_KNOWN_KEYS,
-    sizeCalculation: () => 1,
-  });
+  readonly #known = growingLru<{ fields: Identity; at: number }>(MAX_KNOWN_KEYS);
   /** Checks of unknown keys that are under way, by the IP's key. Each is charged until it turns out well. */
   readonly #underWay = new Map<string, Set<Promise<unknown>>>();
 

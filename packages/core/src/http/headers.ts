@@ -1,6 +1,6 @@
 import { isTighter, remainingOf, resetOf } from '../limiter/decision.js';
 import { shows } from '../limiter/verdict.js';
-import type { Allowance } from '../policy/compile.js';
+import { type Allowance, fleetRule } from '../policy/compile.js';
 import type { Check } from '../store/check.js';
 import { type Clock, wallTime } from '../time/clock.js';
 import type { Framework } from './framework.js';
@@ -130,7 +130,7 @@ export class HeaderWriter<Res> {
   #label(before: Labels, rule: Allowance): Labels {
     const period = rule.calendar?.periodAt(wallTime(this.#clock));
     // Neither the brake nor an outage changes the policy that clients plan by.
-    const { limit } = rule.unbraked ?? rule.whole ?? rule;
+    const { limit } = rule.unbraked ?? fleetRule(rule);
     const seconds = Math.ceil((period ? period.end - period.start : rule.windowMs) / 1000);
     const span = rule.policy.kind === 'concurrency' ? ';qu="concurrent-requests"' : `;w=${seconds}`;
     // The drafts give one header two forms. The latest wins.

@@ -10,6 +10,7 @@ import type { Registry } from '../policy/registry.js';
 import { Check } from '../store/check.js';
 import { type Clock, wallTime } from '../time/clock.js';
 import { inWords } from '../time/duration.js';
+import { besides } from './bookkeeping.js';
 import { type Ban, clientOf, type Events } from './events.js';
 import type { Log } from './log.js';
 import { readRecords, writeRecord } from './records.js';
@@ -26,28 +27,22 @@ const storedBan = {
 
 /** A check on the log of a key's refusals. The refusal that fills it earns the ban. */
 function onStrikes(check: Check, ban: CompiledBan, op: Op, cost: number): Check {
-  const { policy } = check.rule;
-  const rule = policy.allowance(ban.after, ban.after, {
-    algorithm: slidingLog,
-    windowMs: ban.withinMs,
-    calendar: undefined,
-    aheadMs: 0,
-    undivided: true,
-  });
-  return new Check({ space: policy.besides(check.space, 's'), key: check.key }, rule, op, cost);
+  return besides(
+    check,
+    { family: 's', algorithm: slidingLog, limit: ban.after, windowMs: ban.withinMs, calendar: undefined },
+    op,
+    cost,
+  );
 }
 
 /** A check on the count of a key's bans. */
 function onLadder(check: Check, keptMs: number, op: Op, cost: number): Check {
-  const { policy } = check.rule;
-  const rule = policy.allowance(MAX_UNITS, MAX_UNITS, {
-    algorithm: tally,
-    windowMs: keptMs,
-    calendar: undefined,
-    aheadMs: 0,
-    undivided: true,
-  });
-  return new Check({ space: policy.besides(check.space, 'l'), key: check.key }, rule, op, cost);
+  return besides(
+    check,
+    { family: 'l', algorithm: tally, limit: MAX_UNITS, windowMs: keptMs, calendar: undefined },
+    op,
+    cost,
+  );
 }
 
 /** A refusal is the client's own doing unless it is banned already, `'deny'` refused it, or the brake did. */

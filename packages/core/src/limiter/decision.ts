@@ -69,14 +69,18 @@ export function resetOf(check: Check): number {
   return check.locked && Number.isFinite(check.waitMs) ? check.waitMs : check.resetMs;
 }
 
+/** Absent where no wait helps. */
+export function retryAfterOf({ waitMs }: Check): number | undefined {
+  return Number.isFinite(waitMs) ? waitMs : undefined;
+}
+
 export function usageOf(check: Check): Usage {
   const { policy, limit } = check.rule;
   return { name: policy.name, limit, remaining: remainingOf(check), resetMs: resetOf(check) };
 }
 
 /** Whether `check` says more about when the client will be refused than `other` does. */
-export function isTighter(check: Check, other: Check | undefined): boolean {
-  if (other === undefined) return true;
+export function isTighter(check: Check, other: Check): boolean {
   if (check.waitMs !== other.waitMs) return check.waitMs > other.waitMs;
   const lead = remainingOf(other) - remainingOf(check);
   return lead > 0 || (lead === 0 && check.resetMs > other.resetMs);

@@ -7,7 +7,7 @@ import type { Place } from '../policy/subject.js';
 import type { Shedder } from '../shed/shedder.js';
 import { Check, isShadow } from '../store/check.js';
 import type { Ask } from './ask.js';
-import { reasonOf } from './decision.js';
+import { reasonOf, retryAfterOf } from './decision.js';
 import { clientOf } from './events.js';
 import type { Parts } from './parts.js';
 import { priorityOf } from './priority.js';
@@ -164,7 +164,7 @@ export class Engine implements Keeper {
 
   #reportShadow(check: Check): void {
     const reason = reasonOf(check, false);
-    const retryAfterMs = Number.isFinite(check.waitMs) ? check.waitMs : undefined;
+    const retryAfterMs = retryAfterOf(check);
     count(check.space.shadowed, reason);
     this.parts.events.emit('shadowed', () => ({
       ...clientOf(check),

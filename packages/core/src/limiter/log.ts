@@ -1,3 +1,4 @@
+import { messageOf } from '../base/errors.js';
 import { type Clock, setTimer } from '../time/clock.js';
 
 /** The part of pino that Headgate uses. */
@@ -33,11 +34,6 @@ const LINES: Readonly<Record<string, { level: keyof Logger; message: string; rat
 
 const RATION = 5;
 const RATION_MS = 10_000;
-
-/** Only an error's message is logged: its other fields may hold a command or a request. */
-function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
 
 /** Writes a few lines of each kind, and then how many it left out, so that a flood is no log flood. */
 export class Log {

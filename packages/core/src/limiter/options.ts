@@ -3,7 +3,7 @@ import { fields, flag, wholeNumber, withMethods } from '../base/validate.js';
 import type { Policy, StoreErrorMode } from '../policy/policy.js';
 import { storeErrorMode } from '../policy/schema.js';
 import type { Store } from '../store/store.js';
-import type { Clock } from '../time/clock.js';
+import { type Clock, clockSchema } from '../time/clock.js';
 import { type Duration, durationUpTo } from '../time/duration.js';
 import type { Logger } from './log.js';
 
@@ -78,7 +78,7 @@ export const settingFields: { [Name in keyof LimiterSettings]-?: v.GenericSchema
   logger: v.optional(
     withMethods(['info', 'warn', 'error'], 'a logger with info, warn and error, such as pino()'),
   ),
-  clock: v.optional(withMethods(['now'], 'an object whose now() gives epoch milliseconds')),
+  clock: v.optional(clockSchema),
 };
 
 export const limiterOptionsSchema: v.GenericSchema = fields({

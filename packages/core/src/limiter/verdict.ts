@@ -15,6 +15,7 @@ import {
   reasonOf,
   remainingOf,
   resetOf,
+  retryAfterOf,
   usageOf,
 } from './decision.js';
 
@@ -107,7 +108,7 @@ export class Verdict implements Decision {
     if (tightest.waitMs > 0) {
       this.allowed = false;
       this.reason = reasonOf(tightest, ask.canWait);
-      this.retryAfterMs = Number.isFinite(tightest.waitMs) ? tightest.waitMs : undefined;
+      this.retryAfterMs = retryAfterOf(tightest);
     }
     return this;
   }

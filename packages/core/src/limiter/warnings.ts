@@ -1,11 +1,12 @@
-import { LRUCache } from 'lru-cache';
 import { fixedWindow } from '../algorithms/fixed-window.js';
 import { slidingLog } from '../algorithms/sliding-window.js';
 import { Op } from '../algorithms/step.js';
+import { growingLru } from '../base/lru.js';
 import { andThen, type MaybePromise } from '../base/maybe-promise.js';
 import { idOf } from '../policy/key-space.js';
-import { Check } from '../store/check.js';
+import type { Check } from '../store/check.js';
 import type { Clock } from '../time/clock.js';
+import { besides } from './bookkeeping.js';
 import { usageOf } from './decision.js';
 import { clientOf, type Events } from './events.js';
 import type { Storage } from './storage.js';
@@ -16,18 +17,9 @@ const TRUSTED_MS = 60_000;
 
 /** A check on the one warning that a key gets in a period. Whichever instance takes it emits the event. */
 export function onNotice(check: Check, op: Op): Check {
-  const { policy, algorithm } = check.rule;
-  const rule = policy.allowance(1, 1, {
-    algorithm: algorithm === fixedWindow ? fixedWindow : slidingLog,
-    aheadMs: 0,
-    undivided: true,
-  });
-  return new Check(
-    { space: policy.besides(check.space, policy.calendar ? 'm' : 'n'), key: check.key },
-    rule,
-    op,
-    1,
-  );
+  const { windowMs, calendar } = check.rule.policy;
+  const algorithm = check.rule.algorithm === fixedWindow ? fixedWindow : slidingLog;
+  return besides(check, { family: calendar ? 'm' : 'n', algorithm, limit: 1, windowMs, calendar }, op, 1);
 }
 
 /** Emits `warning` once per key and period, across all instances. */
@@ -36,7 +28,7 @@ export class Warnings {
   readonly #clock: Clock;
   readonly #events: Events;
   /** Until when each key is known to have been warned. */
-  readonly #warned = new LRUCache<string, number>({ maxSize: MAX_REMEMBERED, sizeCalculation: () => 1 });
+  readonly #warned = growingLru<number>(MAX_REMEMBERED);
 
   constructor(storage: Storage, clock: Clock, events: Events) {
     this.#storage = storage;

@@ -1,6 +1,6 @@
 import { performance } from 'node:perf_hooks';
 import { Op } from '../algorithms/step.js';
-import { HeadgateError } from '../base/errors.js';
+import { HeadgateError, messageOf } from '../base/errors.js';
 import type { MaybePromise } from '../base/maybe-promise.js';
 import type { Place } from '../policy/subject.js';
 import type { Clock } from '../time/clock.js';
@@ -211,6 +211,7 @@ export class Failover implements Backend {
 }
 
 function unavailable(cause: unknown): HeadgateError {
-  const detail = cause instanceof Error ? cause.message : String(cause);
-  return new HeadgateError('HEADGATE_STORE_UNAVAILABLE', `The store is unavailable: ${detail}`, { cause });
+  return new HeadgateError('HEADGATE_STORE_UNAVAILABLE', `The store is unavailable: ${messageOf(cause)}`, {
+    cause,
+  });
 }

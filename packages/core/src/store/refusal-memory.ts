@@ -1,5 +1,5 @@
-import { LRUCache } from 'lru-cache';
 import { Op, vetoes } from '../algorithms/step.js';
+import { growingLru } from '../base/lru.js';
 import type { KeySpace } from '../policy/key-space.js';
 import type { Place } from '../policy/subject.js';
 import type { Clock } from '../time/clock.js';
@@ -39,13 +39,10 @@ function copyAnswer(check: Check, note: Note, now: number, waitMs: number): void
 export class RefusalMemory {
   readonly #clock: Clock;
   /** By key alone, since joining it to the space would cost more than the look-up. */
-  readonly #notes = new LRUCache<string, Note[]>({ maxSize: MAX_KEYS, sizeCalculation: () => 1 });
+  readonly #notes = growingLru<Note[]>(MAX_KEYS);
 
   /** When the bans end that this instance has made. A banned key's next refusal is a note like any other. */
-  readonly #bans = new LRUCache<string, Map<KeySpace, number>>({
-    maxSize: MAX_KEYS,
-    sizeCalculation: () => 1,
-  });
+  readonly #bans = growingLru<Map<KeySpace, number>>(MAX_KEYS);
 
   constructor(clock: Clock) {
     this.#clock = clock;

@@ -39,6 +39,20 @@ class Timeline {
   }
 }
 
+/** Sends `a`, `b` and `c`, aborts `b` while it waits, and then sends `d`. */
+async function withAbortedWaiter(api: Limiter, clock: Trial['clock']): Promise<Timeline> {
+  const timeline = new Timeline(clock);
+  const controller = new AbortController();
+  void timeline.send(api, 'a');
+  const aborted = timeline.send(api, 'b', { signal: controller.signal });
+  void timeline.send(api, 'c');
+  await timeline.settle();
+  controller.abort();
+  await rejects(aborted, { name: 'AbortError' });
+  void timeline.send(api, 'd');
+  return timeline;
+}
+
 export const queueCases: Cases = {
   'a queue admits in order, as the limit allows, up to its size': async ({ limiter, clock }) => {
     const api = limiter({ limit: 2, window: '1s', queue: { maxWait: '2s', maxSize: 3 } });
@@ -74,15 +88,7 @@ export const queueCases: Cases = {
       { limit: 1, window: '1s', queue: { maxWait: '5s', maxSize: 2 } },
       { limit: 9, calendar: 'day' },
     );
-    const timeline = new Timeline(clock);
-    const controller = new AbortController();
-    void timeline.send(api, 'a');
-    const aborted = timeline.send(api, 'b', { signal: controller.signal });
-    void timeline.send(api, 'c');
-    await timeline.settle();
-    controller.abort();
-    await rejects(aborted, { name: 'AbortError' });
-    void timeline.send(api, 'd');
+    const timeline = await withAbortedWaiter(api, clock);
     same(await timeline.run(2000, 1000), ['a@0', 'c@1000', 'd@2000']);
     same(await remaining(api), [0, 6]);
   },
@@ -127,15 +133,7 @@ export const queueCases: Cases = {
 
   'leaky-bucket moves those behind an aborted waiter up': async ({ limiter, clock }) => {
     const api = limiter({ algorithm: 'leaky-bucket', limit: 10, window: '1s', queue: { maxWait: 200 } });
-    const timeline = new Timeline(clock);
-    const controller = new AbortController();
-    void timeline.send(api, 'a');
-    const aborted = timeline.send(api, 'b', { signal: controller.signal });
-    void timeline.send(api, 'c');
-    await timeline.settle();
-    controller.abort();
-    await rejects(aborted, { name: 'AbortError' });
-    void timeline.send(api, 'd');
+    const timeline = await withAbortedWaiter(api, clock);
     same(await timeline.run(200, 50), ['a@0', 'c@100', 'd@200']);
   },
 

@@ -1,4 +1,6 @@
 import { performance } from 'node:perf_hooks';
+import type * as v from 'valibot';
+import { withMethods } from '../base/validate.js';
 
 /** A source of time. */
 export interface Clock {
@@ -7,6 +9,11 @@ export interface Clock {
   /** Calls `wake` after `delayMs` of this clock's time, and returns what cancels it. Default: real timers. */
   setTimer?(wake: () => void, delayMs: number): () => void;
 }
+
+export const clockSchema: v.GenericSchema = withMethods(
+  ['now'],
+  'an object whose now() gives epoch milliseconds',
+);
 
 const origin = performance.timeOrigin;
 

@@ -1,4 +1,4 @@
-import { LRUCache } from 'lru-cache';
+import { growingLru, type LRUCache } from '../../base/lru.js';
 import type { Clock } from '../../time/clock.js';
 import { type Book, MAX_RECORDS, type Records, type StoredRecord } from '../store.js';
 
@@ -13,7 +13,7 @@ export class MemoryRecords implements Records {
   }
 
   async put(book: Book, { id, text, ttlMs }: StoredRecord): Promise<void> {
-    const records = this.#books.get(book) ?? new LRUCache({ maxSize: MAX_RECORDS, sizeCalculation: () => 1 });
+    const records = this.#books.get(book) ?? growingLru(MAX_RECORDS);
     this.#books.set(book, records.set(id, { text, until: this.#clock.now() + ttlMs }));
     this.#writes++;
   }
