@@ -42,15 +42,18 @@ function field(number: bigint, bytes: number) {
   return whole.subarray(0, bytes);
 }
 
-/** A value in layout 0 or, with a lock, layout 1, so that the script gets as far as its numbers. */
+/** A value with a short head or a long one, so that the script gets as far as its numbers. */
 function shaped(ms: number, used: bigint, extra: bigint, lock: bigint | null, rest: [bigint, bigint][]) {
+  const isShort = lock === null && rest.length === 0;
+  const entries = rest.length > 0 ? rest : [[0n, 0n]];
   return Buffer.concat([
-    Buffer.from([lock === null ? 16 : 17, 0, 0, 0, 0]),
+    Buffer.from([isShort ? 16 : 17, 0, 0, 0, 0]),
     field(BigInt(NOW + ms), 6),
     field(used, 7),
     field(extra, 7),
-    ...(lock === null ? [] : [field(lock, 6)]),
-    ...rest.flatMap(([time, count]) => [field(time, 6), field(count, 7)]),
+    ...(isShort
+      ? []
+      : [field(lock ?? 0n, 6), ...entries.flatMap(([time, count]) => [field(time, 6), field(count, 7)])]),
   ]);
 }
 

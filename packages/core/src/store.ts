@@ -1,5 +1,5 @@
 export { type AlgorithmId, type Receipt, type Rule, State } from './algorithms/algorithm.js';
-export { charges, commit, expiresAt, Op, vetoes, weigh } from './algorithms/step.js';
+export { charges, commit, expiresAt, Op, report, vetoes, waitOf, weigh } from './algorithms/step.js';
 export type { Check } from './store/check.js';
 export {
   type Book,

@@ -4,6 +4,7 @@ import type { Clock } from 'headgate';
 import { type Check, type Deadline, NotAppliedError } from 'headgate/store';
 import { Batch } from './batch.js';
 import type { Connection } from './connection.js';
+import { readAnswers } from './reply.js';
 import { ServerClock } from './server-clock.js';
 
 /** A full batch goes at once, so that Redis works on it while this process fills the next. */
@@ -96,10 +97,18 @@ export class Channel {
     let latestOffset: number | undefined;
     for (let tries = 1; ; tries++) {
       let sentAt = 0;
+      let givenNow: number | undefined;
       const reply = await connection.send(deadline, () => {
         sentAt = performance.now();
         const serverNow = latestOffset === undefined ? this.#serverNow() : Math.floor(sentAt + latestOffset);
-        const argument = this.#argument(batch, serverNow, Math.floor(deadline.leftMs()), rememberMs);
+        givenNow = this.#clock && Math.floor(this.#clock.now());
+        const argument = this.#argument(
+          batch,
+          serverNow,
+          givenNow,
+          Math.floor(deadline.leftMs()),
+          rememberMs,
+        );
         return connection.decide(batch.keys.length, batch.keys, argument);
       });
       const serverTime = reply.readDoubleLE(0);
@@ -108,7 +117,7 @@ export class Channel {
       if (reply.length > LATE_REPLY_BYTES) {
         // A copy of the call may still be on its way over the old connection, and has to find its reply there.
         if (!reconnected) this.#freeLanes.push(lane);
-        batch.answer(reply);
+        readAnswers(reply, batch.checks, givenNow ?? serverTime);
         return;
       }
       // While the event loop stalls, replies are read late and the usual estimate is too early for any call.
@@ -126,10 +135,15 @@ export class Channel {
     return this.knowsTime ? this.#serverClock.now() : undefined;
   }
 
-  #argument(batch: Batch, serverNow: number | undefined, leftMs: number, rememberMs: number): string {
+  #argument(
+    batch: Batch,
+    serverNow: number | undefined,
+    givenNow: number | undefined,
+    leftMs: number,
+    rememberMs: number,
+  ): string {
     // Without the server's time the call is made late on purpose, and its reply tells the time.
     const until = serverNow !== undefined && leftMs > 0 ? serverNow + leftMs : 0;
-    const givenNow = this.#clock && Math.floor(this.#clock.now());
     const program = batch.program(givenNow ?? serverNow ?? Date.now());
     return `[${++this.#calls},${until},"${leftMs + rememberMs}",${givenNow ?? false},${program}]`;
   }

@@ -84,16 +84,21 @@ function waitFor(state: State, rule: Rule, units: number): number {
   return rule.algorithm.waitMs(state, rule, units);
 }
 
+/** How long a step that is weighed has to wait, on a state that has been brought up to `now`. */
+export function waitOf(state: State, step: Step): number {
+  const { rule, op } = step;
+  let waitMs = waitFor(state, rule, op === Op.Lease ? step.need : step.cost);
+  if (waitMs > 0 && step.need > step.cost) waitMs = waitFor(state, rule, step.need);
+  if (step.locked) waitMs = Math.max(waitMs, state.lockedUntil - state.now);
+  return op === Op.Yield ? Math.max(waitMs, 1) : waitMs;
+}
+
 /** The first half of a step: brings the state up to `now`, and finds whether the cost fits. */
 export function weigh(state: State, step: Step): void {
   const { rule, op } = step;
   rule.algorithm.advance(state, rule, op < Op.Peek);
   step.locked = state.lockedUntil > state.now;
-  if (!isWeighed(op)) return;
-  let waitMs = waitFor(state, rule, op === Op.Lease ? step.need : step.cost);
-  if (waitMs > 0 && step.need > step.cost) waitMs = waitFor(state, rule, step.need);
-  if (step.locked) waitMs = Math.max(waitMs, state.lockedUntil - state.now);
-  step.waitMs = op === Op.Yield ? Math.max(waitMs, 1) : waitMs;
+  if (isWeighed(op)) step.waitMs = waitOf(state, step);
 }
 
 /** The second half, once every step of the stack has been weighed: changes the state, and reports on it. */
@@ -108,6 +113,13 @@ export function commit(state: State, step: Step, admitted: boolean): void {
       step.charged = units;
     }
   }
+  report(state, step);
+}
+
+/** Writes into the step what it has left: the room, the time until there is more, and the receipt. */
+export function report(state: State, step: Step): void {
+  const { rule } = step;
+  const { algorithm } = rule;
   const room = algorithm.room(state, rule);
   step.room = room;
   step.resetMs = algorithm.waitMs(state, rule, Math.max(room, 0) + 1);

@@ -1,12 +1,10 @@
-/** Doubles are all that Lua has, so a product beyond 2^52 is worked out one bit at a time. */
+/** The quotient and the remainder. Lua has only doubles, so a product beyond 2^52 is worked out bit by bit. */
 export const exact = `
-local CEILING = 2 ^ 52
-
 local function divide(a, b, addend, divisor)
   local whole, rest = 0, a * b
   if rest > CEILING then
-    local part = floor(a / divisor)
-    local left, bit = a - part * divisor, CEILING
+    local left, bit = a % divisor, CEILING
+    local part = (a - left) / divisor
     rest = 0
     while bit >= 1 do
       whole, rest = whole * 2, rest * 2
@@ -19,9 +17,8 @@ local function divide(a, b, addend, divisor)
     end
   end
   rest = rest + addend
-  local more = floor(rest / divisor)
-  whole = whole + more
-  if whole > CEILING then whole = CEILING end
-  return whole, rest - more * divisor
+  local over = rest % divisor
+  whole = whole + (rest - over) / divisor
+  return whole > CEILING and CEILING or whole, over
 end
 `;

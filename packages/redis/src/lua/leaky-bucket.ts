@@ -1,18 +1,15 @@
+/** Follows the token bucket's text, and wraps two of its functions. */
 export const leakyBucket = `
-local function leakyBucket()
-  local bucket, drainMs, leftOf = tokenBucket()
-  local giveBack = bucket.giveBack
+local advanceMeter, giveBackToMeter = advance, giveBack
 
-  bucket.waitMs = function(state, rule)
-    if state.used == 0 then return 0 end
-    return math.max(0, state.time - now + drainMs(state, state.used, false) - rule.aheadMs)
-  end
+advance = function(adopt)
+  local room = advanceMeter(adopt)
+  local late = used > 0 and time - now + divide(used, oldest, -extra, count) > aheadMs
+  return room, late and -1 or capacity
+end
 
-  bucket.giveBack = function(state, rule, units, receipt)
-    local used, extra = leftOf(state, receipt)
-    if used == state.used and extra == state.extra then giveBack(state, rule, units, receipt) end
-  end
-
-  return bucket
+giveBack = receipts and function(units, receipt)
+  local leftUsed, leftExtra = leftOf(receipt)
+  if leftUsed == used and leftExtra == extra then giveBackToMeter(units, receipt) end
 end
 `;

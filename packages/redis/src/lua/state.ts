@@ -1,39 +1,54 @@
+import { ENTRY_BYTES, Head } from '../format.js';
+
 /**
- * The stored format, version 1. All numbers are unsigned and little-endian. The first byte is the version × 16 + the layout:
- *
- * - 0: generation (4 bytes), time (6), used (7), extra (7), then `rest`, in entries of 13
- * - 1: the same, with the end of a lock (6) before `rest`
- * - 2: generation, time, and one byte that is both used and extra. A log's first hits fit Redis's smallest string.
- *
- * Anything else, and any number that no algorithm could have written, is foreign and reads as an empty state.
+ * The state of the key in hand is in locals, since a table for each key would cost as much as its decision.
+ * `oldest` and `count` are the first entry, and there is none where `count` is 0. Further entries stay packed
+ * in `value` until something needs them. Whatever changes them sets `tail`, and may append by `added`.
  */
 export const state = `
-local function readState(state, value)
-  local layout = value and byte(value)
-  local size, generation, time, used, extra, lockedUntil, at = value and #value, 0, 0, 0, 0, 0, nil
-  if layout == 18 and size == 12 then
-    generation, time, used, at = unpackBytes('<I4I6B', value, 2)
-    extra = used
-  elseif layout == 16 and size % 13 == 12 and size >= 25 then
-    generation, time, used, extra, at = unpackBytes('<I4I6I7I7', value, 2)
-  elseif layout == 17 and size % 13 == 5 and size >= 31 then
-    generation, time, used, extra, lockedUntil, at = unpackBytes('<I4I6I7I7I6', value, 2)
-  end
-  if at and generation < 2 ^ 30 and time <= now + 864e5 and used <= CEILING and extra <= CEILING and lockedUntil <= now + 4e11 then
-    state.rest = at > size and '' or sub(value, at)
-  else
-    generation, time, used, extra, lockedUntil, state.rest = micros % 2 ^ 30, 0, 0, 0, 0, ''
-  end
-  state.generation, state.time, state.used, state.extra, state.lockedUntil = generation, time, used, extra, lockedUntil
-end
+local generation, time, used, extra, lockedUntil, oldest, count, value, tail, added
+local SHORT, LONG, ENTRY = '<BI4I6I7I7', '<BI4I6I7I7I6I6I7', '<I6I7'
+local newGeneration, latest, stamp = micros % 2 ^ 30, now + 864e5
 
-local function writeState(state)
-  local used, rest = state.used, state.rest
-  if state.lockedUntil > now then
-    return packBytes('<BI4I6I7I7I6', 17, state.generation, state.time, used, state.extra, state.lockedUntil) .. rest
-  elseif rest == '' and used == state.extra and used < 256 then
-    return packBytes('<BI4I6B', 18, state.generation, state.time, used)
+local function clear()
+  time, used, extra, oldest, count, tail = 0, 0, 0, 0, 0, ''
+end
+`;
+
+/** From `head` where an earlier step has left one. Numbers that no algorithm could have written are foreign. */
+export const readState = `
+local size, layout = value and #value or 0
+tail, added = false, ''
+if size == ${Head.Short.bytes} then
+  layout, generation, time, used, extra = unpackBytes(SHORT, head or value)
+  layout, lockedUntil, oldest, count = layout == ${Head.Short.mark}, 0, 0, 0
+elseif size >= ${Head.Long.bytes} and size % ${ENTRY_BYTES} == ${Head.Long.bytes % ENTRY_BYTES} then
+  layout, generation, time, used, extra, lockedUntil, oldest, count = unpackBytes(LONG, head or value)
+  layout = layout == ${Head.Long.mark} and lockedUntil <= now + 4e11 and count <= CEILING
+elseif size == 16 and string.find(value, '^%d+$') then
+  local first = tonumber(value)
+  layout, generation, time = true, first % 2 ^ 30, floor(first / 1000)
+  used, extra, lockedUntil, oldest, count = 1, 1, 0, 0, 0
+end
+if not (layout and generation < 2 ^ 30 and time <= latest and used <= CEILING and extra <= CEILING) then
+  generation, lockedUntil = newGeneration, 0
+  clear()
+end
+`;
+
+/** Sets `head`, and `whole` unless writing the head over the old one is enough. */
+export const packState = `
+if count == 0 and lockedUntil <= now then
+  head = packBytes(SHORT, ${Head.Short.mark}, generation, time, used, extra)
+  if tail or size ~= ${Head.Short.bytes} then
+    whole = head
+    if used == 1 and extra == 1 and time == serverNow and generation == newGeneration then
+      stamp = stamp or string.format('%d', micros)
+      whole = stamp
+    end
   end
-  return packBytes('<BI4I6I7I7', 16, state.generation, state.time, used, state.extra) .. rest
+else
+  head = packBytes(LONG, ${Head.Long.mark}, generation, time, used, extra, lockedUntil, oldest, count)
+  if tail or size < ${Head.Long.bytes} then whole = head .. (tail or '') .. added end
 end
 `;

@@ -1,41 +1,41 @@
 import { Op } from 'headgate/store';
+import { ENTRY_BYTES, Head, Note } from '../format.js';
 
-/**
- * A rule here carries its step's operation, cost and receipt too. `step` is `weigh` and `commit` in one, and
- * gives the packed answer and the verdict so far.
- */
-export const step = `
-local function amend(state, rule)
-  if rule.op == ${Op.Lock} then state.lockedUntil = rule.cost > 0 and now + rule.cost or 0
-  elseif rule.op == ${Op.Reset} then
-    state.time, state.used, state.extra, state.rest = 0, 0, 0, ''
-    state.generation = (state.generation + 1) % 2 ^ 30
-    rule.algorithm.advance(state, rule, true)
-  elseif rule.receipt and rule.receipt.generation == state.generation then
-    rule.algorithm.giveBack(state, rule, rule.cost, rule.receipt)
+/** Sets `room`, `locked`, and `fits` where the operation asks. */
+export const weigh = `
+local room, most = advance(op < ${Op.Peek})
+local locked, units = lockedUntil > now, op == ${Op.Lease} and need or cost
+local fits = op > ${Op.Peek}
+  or (units <= (most or room) and units <= capacity and capacity > 0 and op ~= ${Op.Yield} and not locked)
+`;
+
+/** Changes the state, and sets `charged`. */
+export const commit = `
+local charged = 0
+if op < ${Op.Peek} then
+  if fits and (admitted or op == ${Op.Attempt} or op == ${Op.ShadowAttempt}) then
+    charged = op == ${Op.Lease} and room < cost and room or cost
   end
+elseif op == ${Op.Lock} then lockedUntil = cost > 0 and now + cost or 0
+elseif op == ${Op.Reset} then
+  clear()
+  generation = (generation + 1) % 2 ^ 30
+  advance(true)
+else
+  if op >= ${Op.Give} and receipt and receipt.generation == generation then giveBack(cost, receipt) end
+  if op == ${Op.Add} or op == ${Op.Renew} then charged = cost end
 end
+if charged > 0 then charge(charged) else charged = 0 end
+`;
 
-local function step(state, rule, admitted)
-  local op, algorithm, capacity, charged, waitMs = rule.op, rule.algorithm, rule.capacity, 0, 0
-  local lockedMs, roomOf, waitFor = state.lockedUntil - now, algorithm.room, algorithm.waitMs
-  if op <= ${Op.Peek} then
-    local units = op == ${Op.Lease} and rule.need or rule.cost
-    waitMs = (capacity == 0 or units > capacity) and math.huge or waitFor(state, rule, units)
-    if waitMs > 0 and rule.need > rule.cost then waitMs = rule.need > capacity and math.huge or waitFor(state, rule, rule.need) end
-    if lockedMs > waitMs then waitMs = lockedMs end
-    if op == ${Op.Yield} and waitMs < 1 then waitMs = 1 end
-    if waitMs > 0 then admitted = admitted and op > ${Op.Lease}
-    elseif op < ${Op.Peek} and (admitted or op == ${Op.Attempt} or op == ${Op.ShadowAttempt}) then charged = rule.cost end
-    if op == ${Op.Lease} then charged = math.min(charged, roomOf and roomOf(state, rule) or capacity - state.used) end
-  else
-    if op >= ${Op.Give} then amend(state, rule) end
-    if op == ${Op.Add} or op == ${Op.Renew} then charged = rule.cost end
-  end
-  if charged > 0 then algorithm.charge(state, rule, charged) else charged = 0 end
-  local room = roomOf and roomOf(state, rule) or capacity - state.used
-  local resetMs = waitFor(state, rule, room > 0 and room + 1 or 1)
-  local generation = lockedMs > 0 and -1 - state.generation or state.generation
-  return packBytes('<dddddddd', waitMs, charged, room, resetMs, state.time, state.used, state.extra, generation), admitted
+/** An entry holds a unit or more, so a wait never depends on more entries than there are units missing. */
+export const answer = `
+if fits and charged == cost and used <= capacity and not locked then answers[at + 1] = head
+else
+  local missing = math.max(used + math.max(cost, need, 1) - capacity, 1)
+  local last = ${Head.Long.bytes} + math.min(missing - 1, 1e6) * ${ENTRY_BYTES}
+  local further = count > 0 and sub(whole or value, ${Head.Long.bytes + 1}, last) or ''
+  local flags = (fits and ${Note.Fits} or 0) + (locked and ${Note.Locked} or 0)
+  answers[at + 1] = packBytes('<BdI4', flags, charged, #further) .. head .. further
 end
 `;

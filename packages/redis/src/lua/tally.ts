@@ -1,23 +1,18 @@
 export const tally = `
-local function tally()
-  return {
-    advance = function(state)
-      if now >= state.extra then state.time, state.used, state.extra, state.rest = 0, 0, 0, '' end
-    end,
+advance = function()
+  if now >= extra then clear() end
+  return capacity - used, capacity
+end
 
-    waitMs = function() return 0 end,
+charge = function(units)
+  used, extra = used + units, now + windowMs
+end
 
-    charge = function(state, rule, units)
-      state.used, state.extra = state.used + units, now + rule.windowMs
-    end,
+giveBack = receipts and function(units)
+  used = math.max(0, used - units)
+end
 
-    giveBack = function(state, rule, units)
-      state.used = math.max(0, state.used - units)
-    end,
-
-    idleAt = function(state)
-      return state.used == 0 and 0 or state.extra
-    end,
-  }
+idleAt = function()
+  return used == 0 and 0 or extra
 end
 `;

@@ -1,69 +1,40 @@
-/** The rate is packed in `rest`, and `advance` unpacks it onto the state. */
+/** The rate is the first entry: `count` units drain per `oldest` milliseconds. */
 export const tokenBucket = `
-local function tokenBucket()
-  local function adoptRate(state, rule)
-    state.limit, state.windowMs = rule.limit > 0 and rule.limit or 1, rule.windowMs
-    if not rule.rate then rule.rate = packBytes('<I7I6', state.limit, state.windowMs) end
-    state.rest = rule.rate
+advance = function(adopt)
+  -- Only foreign bytes have a level and no rate.
+  if count == 0 or used == 0 or extra >= oldest then used, extra = 0, 0
+  elseif now > time then
+    local drained, left = divide(now - time, count, extra, oldest)
+    if drained < used then used, extra = used - drained, left else used, extra = 0, 0 end
   end
-
-  local function drain(used, extra, state, elapsedMs)
-    local drained, left = divide(elapsedMs, state.limit, extra, state.windowMs)
-    if drained < used then return used - drained, left end
-    return 0, 0
+  if now > time then time = now end
+  if used == 0 then count, oldest = limit > 0 and limit or 1, windowMs
+  elseif (count ~= limit or oldest ~= windowMs) and adopt and limit > 0 then
+    extra, count, oldest = divide(extra, windowMs, 0, oldest), limit, windowMs
   end
+  return capacity - used
+end
 
-  local function drainMs(state, units, roundUp)
-    return (divide(units, state.windowMs, (roundUp and state.limit - 1 or 0) - state.extra, state.limit))
-  end
+charge = function(units)
+  used = used + units
+  if used > CEILING then used = CEILING end
+end
 
-  local function leftOf(state, receipt)
-    return drain(receipt.used, receipt.extra, state, math.max(0, state.time - receipt.time))
-  end
+local leftOf = receipts and function(receipt)
+  local drained, left = divide(math.max(0, time - receipt.time), count, receipt.extra, oldest)
+  if drained < receipt.used then return receipt.used - drained, left end
+  return 0, 0
+end
 
-  return {
-    advance = function(state, rule, adopt)
-      local hasRate = state.rest ~= ''
-      if hasRate then
-        state.limit, state.windowMs = unpackBytes('<I7I6', state.rest)
-        hasRate = state.limit >= 1 and state.limit <= CEILING
-      end
-      hasRate = hasRate and state.extra < state.windowMs
-      if not hasRate or state.used == 0 then state.used, state.extra = 0, 0 end
-      if now > state.time then
-        if hasRate then state.used, state.extra = drain(state.used, state.extra, state, now - state.time) end
-        state.time = now
-      end
-      if hasRate and state.limit == rule.limit and state.windowMs == rule.windowMs then return end
-      if not hasRate or state.used == 0 then adoptRate(state, rule)
-      elseif adopt and rule.limit > 0 then
-        state.extra = divide(state.extra, rule.windowMs, 0, state.windowMs)
-        adoptRate(state, rule)
-      end
-    end,
+giveBack = receipts and function(units, receipt)
+  local leftUsed, leftExtra = leftOf(receipt)
+  used = used - math.min(units, leftUsed)
+  if leftUsed <= units then extra = extra - leftExtra end
+  if extra < 0 then extra, used = extra + oldest, used + 1 end
+  if used <= 0 then used, extra = 0, 0 end
+end
 
-    waitMs = function(state, rule, units)
-      local missing = state.used + units - rule.capacity
-      if missing > state.used then missing = state.used end
-      return missing <= 0 and 0 or state.time - now + drainMs(state, missing, true)
-    end,
-
-    charge = function(state, rule, units)
-      state.used = state.used + units
-      if state.used > CEILING then state.used = CEILING end
-    end,
-
-    giveBack = function(state, rule, units, receipt)
-      local used, extra = leftOf(state, receipt)
-      state.used = state.used - math.min(units, used)
-      if used <= units then state.extra = state.extra - extra end
-      if state.extra < 0 then state.extra, state.used = state.extra + state.windowMs, state.used + 1 end
-      if state.used <= 0 then state.used, state.extra = 0, 0 end
-    end,
-
-    idleAt = function(state)
-      return state.used == 0 and 0 or state.time + drainMs(state, state.used, true)
-    end,
-  }, drainMs, leftOf
+idleAt = function()
+  return used == 0 and 0 or time + divide(used, oldest, count - 1 - extra, count)
 end
 `;

@@ -1,0 +1,27 @@
+import { exact } from './exact.js';
+import { fixedWindow } from './fixed-window.js';
+import { leakyBucket } from './leaky-bucket.js';
+import { slidingCounter } from './sliding-counter.js';
+import { slidingWindow } from './sliding-window.js';
+import { tally } from './tally.js';
+import { tokenBucket } from './token-bucket.js';
+
+/**
+ * Sets `advance`, `charge`, `giveBack` and `idleAt` to the twins of the algorithm `id`. Every call runs the
+ * script from the top and pays for each function that it makes, so only those in use are made.
+ *
+ * `advance` gives the room and, where that is something else, the largest cost that fits. No twin works out
+ * a wait: the core does, from the state in the answer.
+ */
+export const chooseAlgorithm = `
+if built[id] then advance, charge, giveBack, idleAt = unpack(built[id])
+elseif id == 'sliding-window' or id == 'sliding-log' or id == 'concurrency' then ${slidingWindow}
+elseif id == 'fixed-window' then ${fixedWindow}
+elseif id == 'tally' then ${tally}
+else ${exact}
+  if id == 'sliding-counter' then ${slidingCounter}
+  else ${tokenBucket}
+    if id == 'leaky-bucket' then ${leakyBucket} end
+  end
+end
+`;
