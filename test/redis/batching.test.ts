@@ -15,8 +15,8 @@ async function warmed(policies: Policy[], settings = {}) {
 }
 
 test.each([
-  { policies: 3, decisions: 47, scripts: 1 },
-  { policies: 3, decisions: 4800, scripts: 100 },
+  { policies: 3, decisions: 63, scripts: 1 },
+  { policies: 3, decisions: 6400, scripts: 100 },
   { policies: 64, decisions: 32, scripts: 8 },
 ])(
   '$decisions decisions of one turn on $policies policies take $scripts calls',

@@ -8,7 +8,7 @@ import { readAnswers } from './reply.js';
 import { ServerClock } from './server-clock.js';
 
 /** A full batch goes at once, so that Redis works on it while this process fills the next. */
-const MAX_STACKS = 48;
+const MAX_STACKS = 64;
 const MAX_CHECKS = 256;
 /** How long past its deadline Redis remembers a call. By default ioredis gives up resending within 90 s. */
 const REMEMBER_MS = 1000;

@@ -7,7 +7,7 @@ import { Ask } from '../limiter/ask.js';
 import type { Engine } from '../limiter/engine.js';
 import type { Verdict } from '../limiter/verdict.js';
 import type { CompiledPolicy } from '../policy/compile.js';
-import type { Check } from '../store/check.js';
+import { answersTo, type Check } from '../store/check.js';
 import { toMs } from '../time/duration.js';
 import { guarded } from './callback.js';
 import type { ApiKeyOptions } from './options.js';
@@ -81,16 +81,19 @@ export class ApiKeys<Req> {
 
   #guess(key: string, req: Req, ask: Ask): MaybePromise<KeyFields> {
     const engine = this.#engine;
-    return andThen(engine.parts.storage.run(engine.checksFor(ask)), (checks): MaybePromise<KeyFields> => {
-      const charge = checks[0] as Check;
-      if (!vetoes(charge)) return this.#checkCharged(key, req, charge);
-      // The limit may be taken up by checks that are about to succeed, and only failures count.
-      const underWay = this.#underWay.get(charge.key);
-      if (underWay === undefined) return andThen(engine.conclude(ask, checks), () => 'refused' as const);
-      return Promise.all(underWay).then(() =>
-        this.#known.has(digest(key)) ? this.#check(key, req) : this.#guess(key, req, ask),
-      );
-    });
+    return andThen(
+      answersTo(engine.parts.storage, engine.checksFor(ask)),
+      (checks): MaybePromise<KeyFields> => {
+        const charge = checks[0] as Check;
+        if (!vetoes(charge)) return this.#checkCharged(key, req, charge);
+        // The limit may be taken up by checks that are about to succeed, and only failures count.
+        const underWay = this.#underWay.get(charge.key);
+        if (underWay === undefined) return andThen(engine.conclude(ask, checks), () => 'refused' as const);
+        return Promise.all(underWay).then(() =>
+          this.#known.has(digest(key)) ? this.#check(key, req) : this.#guess(key, req, ask),
+        );
+      },
+    );
   }
 
   #checkCharged(key: string, req: Req, charge: Check): MaybePromise<Identity | undefined> {

@@ -7,7 +7,7 @@ import { andThen, type MaybePromise, whenAll } from '../base/maybe-promise.js';
 import type { CompiledBan } from '../policy/compile.js';
 import { idOf } from '../policy/key-space.js';
 import type { Registry } from '../policy/registry.js';
-import { Check } from '../store/check.js';
+import { answersTo, Check } from '../store/check.js';
 import { type Clock, wallTime } from '../time/clock.js';
 import { inWords } from '../time/duration.js';
 import { besides } from './bookkeeping.js';
@@ -75,7 +75,7 @@ export class Bans {
   strike(refusal: Check, ban: CompiledBan): MaybePromise<unknown> {
     if (!isStrike(refusal)) return undefined;
     const asked = [onStrikes(refusal, ban, Op.Attempt, 1), onLadder(refusal, ban.forgetAfterMs, Op.Peek, 0)];
-    return andThen(this.#storage.run(asked), (answers) => {
+    return andThen(answersTo(this.#storage, asked), (answers) => {
       const [strikes, ladder] = answers as [Check, Check];
       if (strikes.locked) {
         refusal.locked = true;

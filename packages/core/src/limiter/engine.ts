@@ -5,7 +5,7 @@ import { unitsFor } from '../policy/cost.js';
 import { KeySpace, type Reason } from '../policy/key-space.js';
 import type { Place } from '../policy/subject.js';
 import type { Shedder } from '../shed/shedder.js';
-import { Check, isShadow } from '../store/check.js';
+import { answersTo, Check, isShadow } from '../store/check.js';
 import type { Ask } from './ask.js';
 import { reasonOf, retryAfterOf } from './decision.js';
 import { clientOf } from './events.js';
@@ -44,8 +44,8 @@ export class Engine implements Keeper {
     const checks = this.checksFor(ask);
     if (shedder !== undefined && this.#sheds(shedder, ask)) return this.turnAway(ask.verdict, 'overload');
     if (!lines.isEmpty) lines.yieldToWaiters(checks);
-    const answer = storage.run(checks);
-    return Array.isArray(answer) ? this.conclude(ask, answer) : this.#concludeLater(ask, answer);
+    const pending = storage.run(checks);
+    return pending === undefined ? this.conclude(ask, checks) : this.#concludeLater(ask, checks, pending);
   }
 
   /** One check for each policy that applies. */
@@ -100,7 +100,7 @@ export class Engine implements Keeper {
 
   addTo(charge: Check, units: number): MaybePromise<Check> {
     const rule = fleetRule(charge.rule);
-    return andThen(this.parts.storage.run([new Check(charge, rule, Op.Add, units)]), (answers) => {
+    return andThen(answersTo(this.parts.storage, [new Check(charge, rule, Op.Add, units)]), (answers) => {
       const added = answers[0] as Check;
       return andThen(isShadow(charge) ? undefined : this.#warn(added), () => added);
     });
@@ -125,8 +125,8 @@ export class Engine implements Keeper {
     return ticket === undefined;
   }
 
-  #concludeLater(ask: Ask, answer: Promise<Check[]>): Promise<Verdict> {
-    return answer.then((checks) => this.conclude(ask, checks));
+  #concludeLater(ask: Ask, checks: Check[], pending: Promise<void>): Promise<Verdict> {
+    return pending.then(() => this.conclude(ask, checks));
   }
 
   #attend(ask: Ask, checks: Check[]): MaybePromise<Verdict> {

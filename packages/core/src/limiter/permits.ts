@@ -1,7 +1,7 @@
 import { Op } from '../algorithms/step.js';
 import { andThen, type MaybePromise, whenAll } from '../base/maybe-promise.js';
 import { fleetRule, PERMIT_LIFE_MS } from '../policy/compile.js';
-import { type Backend, Check, giveBack } from '../store/check.js';
+import { answersTo, type Backend, Check, giveBack } from '../store/check.js';
 import { type Clock, setTimer } from '../time/clock.js';
 
 /** A permit survives two renewals that are missed. */
@@ -78,7 +78,7 @@ export class Permits {
     const renewing = !this.#degraded && permit.stored !== undefined;
     const check = new Check(charge, fleetRule(charge.rule), renewing ? Op.Renew : Op.Add, 1);
     check.receipt = permit.stored;
-    const answer = this.#backend.run([check]);
+    const answer = answersTo(this.#backend, [check]);
     if (answer instanceof Promise) {
       permit.renewal = answer.then(([renewed]) => {
         permit.renewal = undefined;

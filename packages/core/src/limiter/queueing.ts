@@ -1,7 +1,7 @@
 import { vetoes } from '../algorithms/step.js';
 import { andThen, type MaybePromise } from '../base/maybe-promise.js';
 import { fleetRule } from '../policy/compile.js';
-import { type Check, giveBack, isAttempt } from '../store/check.js';
+import { answersTo, type Check, giveBack, isAttempt } from '../store/check.js';
 import type { Ask } from './ask.js';
 import type { Parts } from './parts.js';
 import { shadowUnlessEnforced } from './rollout.js';
@@ -44,7 +44,10 @@ export class Queueing {
       retry: (last) => {
         // Attempts that have been charged are not asked again.
         const unpaid = last.filter((check) => check.charged === 0);
-        const answer = this.#parts.storage.run(unpaid.map((check) => this.#renewed(check, ask)));
+        const answer = answersTo(
+          this.#parts.storage,
+          unpaid.map((check) => this.#renewed(check, ask)),
+        );
         return andThen(answer, (answers) => last.map((check) => answers[unpaid.indexOf(check)] ?? check));
       },
       undo: (checks) => {

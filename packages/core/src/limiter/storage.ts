@@ -2,7 +2,7 @@ import cluster from 'node:cluster';
 import type { MaybePromise } from '../base/maybe-promise.js';
 import type { Place } from '../policy/subject.js';
 import type { BreakerState } from '../store/breaker.js';
-import type { Backend, Check } from '../store/check.js';
+import type { Backend, Check, Pending } from '../store/check.js';
 import { type CallKind, Failover, type FailoverOptions } from '../store/failover.js';
 import { Leases } from '../store/leases.js';
 import { MemoryRecords } from '../store/memory/memory-records.js';
@@ -51,13 +51,13 @@ export class LocalStorage implements Storage {
     return this.#store.size;
   }
 
-  run(checks: Check[]): Check[] {
+  run(checks: Check[]): undefined {
     this.#store.apply(checks, this.#clock);
-    return checks;
   }
 
   insist(checks: Check[]): Check[] {
-    return this.run(checks);
+    this.run(checks);
+    return checks;
   }
 
   withRecords<T>(call: (records: Records, deadline: Deadline) => Promise<T>): Promise<T> {
@@ -88,7 +88,7 @@ export class SharedStorage implements Storage {
     return this.#failover.localKeys;
   }
 
-  run(checks: Check[]): MaybePromise<Check[]> {
+  run(checks: Check[]): Pending {
     return this.#leases.run(checks);
   }
 

@@ -4,7 +4,7 @@ import { Op } from '../algorithms/step.js';
 import { growingLru } from '../base/lru.js';
 import { andThen, type MaybePromise } from '../base/maybe-promise.js';
 import { idOf } from '../policy/key-space.js';
-import type { Check } from '../store/check.js';
+import { answersTo, type Check } from '../store/check.js';
 import type { Clock } from '../time/clock.js';
 import { besides } from './bookkeeping.js';
 import { usageOf } from './decision.js';
@@ -46,7 +46,7 @@ export class Warnings {
     const crossed = (used - check.charged) / capacity < share;
     if (!crossed && now < (this.#warned.get(id) ?? 0)) return undefined;
     this.#warned.set(id, now + TRUSTED_MS);
-    return andThen(this.#storage.run([onNotice(check, Op.Attempt)]), (answers) => {
+    return andThen(answersTo(this.#storage, [onNotice(check, Op.Attempt)]), (answers) => {
       const notice = answers[0] as Check;
       this.#warned.set(id, now + Math.min(notice.resetMs, TRUSTED_MS));
       if (notice.charged === 0) return;

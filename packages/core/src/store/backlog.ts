@@ -3,7 +3,7 @@ import type { MaybePromise } from '../base/maybe-promise.js';
 import { fleetRule } from '../policy/compile.js';
 import { KeyedMap } from '../policy/key-space.js';
 import { type Clock, wallTime } from '../time/clock.js';
-import { type Backend, Check, giveBack, type Lender } from './check.js';
+import { answersTo, type Backend, Check, giveBack, type Lender } from './check.js';
 
 const MAX_DEBTS = 1_000_000;
 const MAX_REFUNDS = 100_000;
@@ -106,7 +106,7 @@ export class Backlog {
     this.#debts.delete(debt.addition);
     // Nothing is owed once its period's counter is gone, or all of it has been refunded.
     if (wallTime(this.#clock) >= debt.periodEnd || debt.addition.cost === 0) return undefined;
-    debt.sent = this.#backend.run([debt.addition]);
+    debt.sent = answersTo(this.#backend, [debt.addition]);
     return debt.sent;
   }
 }

@@ -67,9 +67,18 @@ export class Check implements Step, Place {
   }
 }
 
-/** Answers stacks of checks, and never fails. It may answer with copies of the checks, in the same order. */
+/** Nothing, where the answers are there already. Stacks that travel together share one promise. */
+export type Pending = Promise<void> | undefined;
+
+/** Answers stacks of checks, and never fails. It may put answered copies in the checks' places in the array. */
 export interface Backend {
-  run(checks: Check[]): MaybePromise<Check[]>;
+  run(checks: Check[]): Pending;
+}
+
+/** The answered checks, in an array of their own. */
+export function answersTo(backend: Backend, checks: readonly Check[]): MaybePromise<Check[]> {
+  const answers = [...checks];
+  return backend.run(answers)?.then(() => answers) ?? answers;
 }
 
 /** Gives back up to `units` of a charge, to whoever made it. */

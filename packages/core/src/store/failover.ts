@@ -1,12 +1,11 @@
 import { performance } from 'node:perf_hooks';
 import { Op } from '../algorithms/step.js';
 import { HeadgateError, messageOf } from '../base/errors.js';
-import type { MaybePromise } from '../base/maybe-promise.js';
 import type { Place } from '../policy/subject.js';
 import type { Clock } from '../time/clock.js';
 import { addLender, Backlog } from './backlog.js';
 import { Breaker, type BreakerListener, type BreakerState } from './breaker.js';
-import { type Backend, type Check, giveBack } from './check.js';
+import { type Backend, type Check, giveBack, type Pending } from './check.js';
 import { type Countdown, Deadlines } from './deadline.js';
 import { Fallback } from './fallback.js';
 import { RefusalMemory } from './refusal-memory.js';
@@ -34,12 +33,18 @@ export interface FailoverOptions {
   readonly listener: FailoverListener;
 }
 
-/** A stack on its way to the store. */
-interface Passenger {
-  readonly checks: Check[];
-  readonly resolve: (checks: Check[]) => void;
-  /** The fallback's answer, if the store's did not come in time. */
-  copies: Check[] | undefined;
+/** One call to the store, on its way. */
+interface Flight {
+  readonly call: Promise<void>;
+  readonly stacks: Check[][];
+  /** Resolves when every stack holds its answers: the store's, or else the fallback's. */
+  readonly landed: Promise<void>;
+}
+
+/** A stack that the fallback has answered, because the store did not in time. */
+interface Stranded {
+  readonly checks: readonly Check[];
+  readonly copies: readonly Check[];
 }
 
 /** Stands between the limiter and a shared store, so that the store's trouble is never the request's. */
@@ -53,7 +58,8 @@ export class Failover implements Backend {
   readonly #refusals: RefusalMemory;
   readonly #fallback: Fallback;
   readonly #backlog: Backlog;
-  readonly #calls = new Map<Promise<void>, Passenger[]>();
+  /** No `Map`: its discarded tables would keep every decision alive until the next full collection. */
+  readonly #flights: Flight[] = [];
 
   constructor(store: SharedStore, { clock, timeoutMs, instances, listener }: FailoverOptions) {
     this.#store = store;
@@ -82,22 +88,20 @@ export class Failover implements Backend {
     return this.#fallback.memory.size;
   }
 
-  run(checks: Check[]): MaybePromise<Check[]> {
+  run(checks: Check[]): Pending {
     const first = checks[0];
-    if (first === undefined) return checks;
+    if (first === undefined) return undefined;
     if (first.op === Op.Give) this.#refusals.forget(first);
     if (this.#breaker.state !== 'closed') {
-      const copies = this.#fallback.decide(checks);
-      for (const copy of copies) this.#backlog.keep(copy);
-      return copies;
+      for (const copy of this.#fallBack(checks).copies) this.#backlog.keep(copy);
+      return undefined;
     }
-    if (this.#refusals.answer(checks)) return checks;
+    if (this.#refusals.answer(checks)) return undefined;
     const countdown = this.#deadlines.next();
-    const call = this.#store.apply(checks, countdown);
-    const passengers = this.#calls.get(call) ?? this.#follow(call, countdown);
-    return new Promise((resolve) => {
-      passengers.push({ checks, resolve, copies: undefined });
-    });
+    // The store gets an array of its own: it may still write into it once the fallback has filled this one.
+    const flight = this.#flightOf(this.#store.apply(checks.slice(), countdown), countdown);
+    flight.stacks.push(checks);
+    return flight.landed;
   }
 
   /** For operators: the store's own answer, or an error. What it forgives, the fallback forgives too. */
@@ -136,61 +140,72 @@ export class Failover implements Backend {
     await this.#callsEnded();
   }
 
-  /** Waits for the calls on their way, by joining each as a stack with no checks. */
   #callsEnded(): Promise<unknown> {
-    return Promise.all(
-      [...this.#calls.values()].map(
-        (passengers) => new Promise((resolve) => passengers.push({ checks: [], resolve, copies: undefined })),
-      ),
-    );
+    return Promise.all(this.#flights.map(({ landed }) => landed));
+  }
+
+  /** Puts the fallback's answers in the checks' places. */
+  #fallBack(stack: Check[]): Stranded {
+    const copies = this.#fallback.decide(stack);
+    return { checks: stack.splice(0, stack.length, ...copies), copies };
   }
 
   #sendBacklog(): Promise<void> {
     return this.#backlog.send(() => this.#breaker.state === 'closed');
   }
 
+  /** Nearly always the latest or, on a Cluster, one of the latest few. */
+  #flightOf(call: Promise<void>, countdown: Countdown): Flight {
+    const flights = this.#flights;
+    for (let at = flights.length - 1; at >= 0; at--)
+      if ((flights[at] as Flight).call === call) return flights[at] as Flight;
+    return this.#follow(call, countdown);
+  }
+
   /** Settles every stack of one call, when the store answers or the time is up, whichever is first. */
-  #follow(call: Promise<void>, countdown: Countdown): Passenger[] {
-    const passengers: Passenger[] = [];
+  #follow(call: Promise<void>, countdown: Countdown): Flight {
+    let land: () => void;
+    const landed = new Promise<void>((resolve) => {
+      land = resolve;
+    });
+    const flight: Flight = { call, stacks: [], landed };
     const startedAt = performance.now();
-    const end = (failed: boolean): boolean => {
-      if (!this.#calls.delete(call)) return false;
+    let stranded: Stranded[] | undefined;
+    const end = (failed: boolean): Check[][] => {
+      this.#flights.splice(this.#flights.indexOf(flight), 1);
       countdown.forget(expire);
+      land();
       this.#listener.called(performance.now() - startedAt, failed);
-      return true;
+      // The countdown outlives the call, and must not hold on to them.
+      return flight.stacks.splice(0);
     };
-    const fail = (error: unknown): void => {
-      if (!end(true)) return;
+    const fail = (error: unknown): Stranded[] => {
+      const stacks = end(true);
       this.#breaker.trip(error);
-      for (const passenger of passengers) {
-        passenger.copies = this.#fallback.decide(passenger.checks);
-        passenger.resolve(passenger.copies);
-      }
+      return stacks.map((stack) => this.#fallBack(stack));
     };
-    const expire = (): void => fail(this.#deadlines.timeoutError());
-    this.#calls.set(call, passengers);
+    const expire = (): void => {
+      stranded = fail(this.#deadlines.timeoutError());
+    };
+    this.#flights.push(flight);
     countdown.watch(expire, 'awaited');
     call.then(
       () => {
-        const inTime = end(false);
-        const now = this.#clock.now();
-        for (const passenger of passengers) {
-          if (inTime) {
-            this.#refusals.learn(passenger.checks, now);
-            passenger.resolve(passenger.checks);
-          } else this.#undoUnused(passenger);
-        }
+        if (stranded === undefined) {
+          const now = this.#clock.now();
+          for (const stack of end(false)) this.#refusals.learn(stack, now);
+        } else for (const late of stranded) this.#undoUnused(late);
       },
       (error: unknown) => {
-        fail(error);
-        if (error instanceof NotAppliedError) this.#keepUnapplied(passengers, error);
+        stranded ??= fail(error);
+        if (error instanceof NotAppliedError) this.#keepUnapplied(stranded, error);
       },
     );
-    return passengers;
+    return flight;
   }
 
   /** The store's answer came too late to be used. Its charge stands only as far as the fallback's does. */
-  #undoUnused({ checks, copies = [] }: Passenger): void {
+  #undoUnused({ checks, copies }: Stranded): void {
     for (const [at, check] of checks.entries()) {
       // A renewal only moved a permit, which its holder will give back.
       if (check.op === Op.Renew) continue;
@@ -201,8 +216,8 @@ export class Failover implements Backend {
     }
   }
 
-  #keepUnapplied(passengers: readonly Passenger[], error: NotAppliedError): void {
-    for (const copy of passengers.flatMap(({ copies }) => copies ?? [])) {
+  #keepUnapplied(stranded: readonly Stranded[], error: NotAppliedError): void {
+    for (const copy of stranded.flatMap(({ copies }) => copies)) {
       // A request that timed out on its way is never charged. Amendments are owed whenever they were dropped.
       if (error.why === 'unsent' || copy.op === Op.Add || copy.op === Op.Give) this.#backlog.keep(copy);
     }

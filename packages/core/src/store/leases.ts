@@ -1,8 +1,7 @@
 import { charges, Op, vetoes } from '../algorithms/step.js';
-import { andThen, type MaybePromise } from '../base/maybe-promise.js';
 import type { Place } from '../policy/subject.js';
 import type { Clock } from '../time/clock.js';
-import { type Backend, type Check, giveBack, isAttempt } from './check.js';
+import { type Backend, type Check, giveBack, isAttempt, type Pending } from './check.js';
 import type { Lease } from './lease/lease.js';
 import { LeaseTable } from './lease/lease-table.js';
 import { type GuardedBackend, Supply } from './lease/supply.js';
@@ -27,8 +26,9 @@ export class Leases implements Backend {
     this.#table = new LeaseTable(this.#supply);
   }
 
-  run(checks: Check[]): MaybePromise<Check[]> {
-    for (const check of checks) if (isLeased(check)) return this.#decide(checks, 0);
+  run(checks: Check[]): Pending {
+    for (let at = 0; at < checks.length; at++)
+      if (isLeased(checks[at] as Check)) return this.#decide(checks, 0);
     return this.#supply.backend.run(checks);
   }
 
@@ -47,7 +47,7 @@ export class Leases implements Backend {
     await this.#supply.returned();
   }
 
-  #decide(checks: Check[], refills: number): MaybePromise<Check[]> {
+  #decide(checks: Check[], refills: number): Pending {
     const now = this.#supply.clock.now();
     const answeredBy = this.#answeredBy;
     let admitted = true;
@@ -78,29 +78,31 @@ export class Leases implements Backend {
       const check = checks[at] as Check;
       if (charges(check, admitted)) answeredBy[at]?.spend(check, now);
     }
-    return forStore === undefined ? checks : this.#askStore(checks, forStore, admitted);
+    return forStore && this.#askStore(checks, forStore, admitted);
   }
 
-  async #afterRefills(checks: Check[], short: [Check, Lease][], refills: number): Promise<Check[]> {
+  async #afterRefills(checks: Check[], short: [Check, Lease][], refills: number): Promise<void> {
     await Promise.all(short.map(([check, lease]) => lease.awaitRefill(check.cost)));
     for (const [check, lease] of short) lease.stopAwaiting(check.cost);
     return this.#decide(checks, refills + 1);
   }
 
   /** The leased units are spent first, because they can be put back without a round trip. */
-  #askStore(checks: Check[], forStore: Check[], admitted: boolean): MaybePromise<Check[]> {
+  #askStore(checks: Check[], forStore: Check[], admitted: boolean): Pending {
     const { backend } = this.#supply;
     const asked = admitted ? forStore : forStore.filter(isAttempt);
     for (const check of forStore) if (!asked.includes(check)) check.source = 'unasked';
-    return andThen(backend.run(asked), (answers) => {
+    const answers = [...asked];
+    const takeIn = (): undefined => {
       const refused = answers.some(vetoes);
-      return checks.map((check) => {
+      for (const [at, check] of checks.entries()) {
         const answer = answers[asked.indexOf(check)];
         if (answer === undefined && refused) giveBack(backend, check, check.charged);
         // An overrun has left a debt, which the units in hand go towards.
         if (answer?.op === Op.Add && answer.room < 0) void this.drop(answer);
-        return answer ?? check;
-      });
-    });
+        checks[at] = answer ?? check;
+      }
+    };
+    return backend.run(answers)?.then(takeIn) ?? takeIn();
   }
 }

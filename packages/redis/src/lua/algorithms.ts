@@ -14,7 +14,7 @@ import { tokenBucket } from './token-bucket.js';
  * a wait: the core does, from the state in the answer.
  */
 export const chooseAlgorithm = `
-if built[id] then advance, charge, giveBack, idleAt = unpack(built[id])
+if built and built[id] then advance, charge, giveBack, idleAt = unpack(built[id])
 elseif id == 'sliding-window' or id == 'sliding-log' or id == 'concurrency' then ${slidingWindow}
 elseif id == 'fixed-window' then ${fixedWindow}
 elseif id == 'tally' then ${tally}

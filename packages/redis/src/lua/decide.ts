@@ -31,24 +31,29 @@ if last and #last >= 16 and unpackBytes('<d', last, 9) == number then return las
 if serverNow > deadline then return packBytes('<d', serverNow) end
 ${state}
 local loaded, id, op, cost, need, limit, capacity, windowMs, aheadMs, endsStack, bounds, receipt
-local built, chosen, advance, charge, giveBack, idleAt = {}
+local built, chosen, advance, charge, giveBack, idleAt
 
--- What is to be written, by key: a whole value, a head to go over it or over the stored one, and its end.
-local wholes, heads, ends = {}, { false, false }, { false, false }
+-- By key: a value to write whole, the latest head (until there is one, the value), and when the key ends.
+local wholes, heads, ends = {}, { unpack(values) }, { false, false }
+-- Made from the steps only for its size, since growing a table is slow.
+local answers = { packBytes('<dd', serverNow, number), unpack(steps) }
 -- A stack is run as if admitted. If a later step refuses, its keys are put back, and it is run as refused.
-local answers, before, at, start, admitted = { packBytes('<dd', serverNow, number), '' }, {}, 1, 1, true
-while steps[at] do
-  local key = steps[at] % ${KEY_SPAN}
-  if steps[at] - key ~= loaded then
-    loaded = steps[at] - key
+local at, step, start, admitted, before = 1, steps[1], 1, true
+while step do
+  local key = step % ${KEY_SPAN}
+  if step - key ~= loaded then
+    loaded = step - key
     id, op, cost, need, limit, capacity, windowMs, aheadMs, endsStack, bounds, receipt = unpack(rules[loaded / ${KEY_SPAN}])
     if id ~= chosen then
-      if chosen and not built[chosen] then built[chosen] = { advance, charge, giveBack, idleAt } end
+      if chosen then
+        built = built or {}
+        built[chosen] = built[chosen] or { advance, charge, giveBack, idleAt }
+      end
       chosen = id
       ${chooseAlgorithm}
     end
   end
-  local head, whole = heads[key], false
+  local head, whole = heads[key]
   value = wholes[key] or values[key]
   ${readState}${weigh}
   if not fits and admitted and op <= ${Op.Lease} and at > start then
@@ -61,39 +66,43 @@ while steps[at] do
   else
     if not endsStack then
       local saved = (at - start) * 3
-      before[saved + 1], before[saved + 2], before[saved + 3] = wholes[key] or false, head or false, ends[key] or false
+      before = before or {}
+      before[saved + 1], before[saved + 2], before[saved + 3] = wholes[key] or false, head, ends[key] or false
     end
-    ${commit}${packState}${answer}
-    if op ~= ${Op.Peek} then
-      if whole then wholes[key], heads[key] = whole, false else heads[key] = head end
-      local idle = idleAt()
-      ends[key] = lockedUntil > idle and lockedUntil or idle
-    end
+    ${commit}${packState}
     at = at + 1
+    ${answer}
+    if op ~= ${Op.Peek} then
+      if whole then wholes[key] = whole end
+      local idle = idleAt()
+      heads[key], ends[key] = whole or head, lockedUntil > idle and lockedUntil or idle
+    end
     if endsStack then start, admitted = at, true
     elseif not fits and op <= ${Op.Lease} then admitted = false end
   end
+  step = steps[at]
 end
 
 -- Out of memory or on a replica the first write fails, and so nothing has been written.
 local reply = table.concat(answers)
 call('SET', keys[1], reply, 'PX', keepMs)
 -- Under a given clock, keys must not expire by Redis's.
-local shift, texts = serverNow - now + (givenNow and 6e5 or 0) + ${EXPIRY_GRAIN_MS}, {}
+local shift, furthest, texts = serverNow - now + (givenNow and 6e5 or 0) + ${EXPIRY_GRAIN_MS}, now + 3e12, {}
 for key = 2, #keys do
-  local expiry, name = ends[key], keys[key]
+  local expiry = ends[key]
   if expiry and expiry > now then
-    expiry = (expiry < now + 3e12 and expiry or now + 3e12) + shift
+    expiry = (expiry < furthest and expiry or furthest) + shift
     expiry = expiry - expiry % ${EXPIRY_GRAIN_MS}
-    local text, whole, head = texts[expiry], wholes[key], heads[key]
+    local name, text, whole, head = keys[key], texts[expiry], wholes[key], heads[key]
     if not text then
       -- Redis would format a number with 17 digits, which is slow.
       text = string.format('%d', expiry)
       texts[expiry] = text
     end
+    -- Where only the head has changed, two commands that answer with numbers are faster than one SET.
     if whole then call('SET', name, whole, 'PXAT', text) else call('PEXPIREAT', name, text) end
-    if head then call('SETRANGE', name, '0', head) end
-  elseif expiry then call('DEL', name) end
+    if head ~= whole then call('SETRANGE', name, '0', head) end
+  elseif expiry then call('DEL', keys[key]) end
 end
 return reply
 `;

@@ -15,15 +15,15 @@ local function clear()
 end
 `;
 
-/** From `head` where an earlier step has left one. Numbers that no algorithm could have written are foreign. */
+/** `value` tells the layout, and `head` has the latest numbers. Those that no algorithm could have written are foreign. */
 export const readState = `
 local size, layout = value and #value or 0
 tail, added = false, ''
 if size == ${Head.Short.bytes} then
-  layout, generation, time, used, extra = unpackBytes(SHORT, head or value)
+  layout, generation, time, used, extra = unpackBytes(SHORT, head)
   layout, lockedUntil, oldest, count = layout == ${Head.Short.mark}, 0, 0, 0
 elseif size >= ${Head.Long.bytes} and size % ${ENTRY_BYTES} == ${Head.Long.bytes % ENTRY_BYTES} then
-  layout, generation, time, used, extra, lockedUntil, oldest, count = unpackBytes(LONG, head or value)
+  layout, generation, time, used, extra, lockedUntil, oldest, count = unpackBytes(LONG, head)
   layout = layout == ${Head.Long.mark} and lockedUntil <= now + 4e11 and count <= CEILING
 elseif size == 16 and string.find(value, '^%d+$') then
   local first = tonumber(value)

@@ -30,12 +30,12 @@ if charged > 0 then charge(charged) else charged = 0 end
 
 /** An entry holds a unit or more, so a wait never depends on more entries than there are units missing. */
 export const answer = `
-if fits and charged == cost and used <= capacity and not locked then answers[at + 1] = head
+if fits and charged == cost and used <= capacity and not locked then answers[at] = head
 else
   local missing = math.max(used + math.max(cost, need, 1) - capacity, 1)
   local last = ${Head.Long.bytes} + math.min(missing - 1, 1e6) * ${ENTRY_BYTES}
   local further = count > 0 and sub(whole or value, ${Head.Long.bytes + 1}, last) or ''
   local flags = (fits and ${Note.Fits} or 0) + (locked and ${Note.Locked} or 0)
-  answers[at + 1] = packBytes('<BdI4', flags, charged, #further) .. head .. further
+  answers[at] = packBytes('<BdI4', flags, charged, #further) .. head .. further
 end
 `;

@@ -2,7 +2,7 @@ import { Op } from '../../algorithms/step.js';
 import type { Allowance } from '../../policy/compile.js';
 import type { KeySpace } from '../../policy/key-space.js';
 import type { Place } from '../../policy/subject.js';
-import { Check } from '../check.js';
+import { answersTo, Check } from '../check.js';
 import { Demand } from './demand.js';
 import { Holdings } from './holdings.js';
 import type { Supply } from './supply.js';
@@ -139,7 +139,7 @@ export class Lease implements Place {
     const asked = Math.max(need, Math.max(this.#awaited - this.#holdings.count(now), 0) + ahead);
     const request = new Check(this, policy.allowance(limit, capacity, { aheadMs: lifeMs }), Op.Lease, asked);
     request.need = need;
-    this.#refilling = Promise.resolve(backend.run([request])).then(([answer]) => {
+    this.#refilling = Promise.resolve(answersTo(backend, [request])).then(([answer]) => {
       this.#refilling = undefined;
       this.#receive(answer as Check, now);
     });
