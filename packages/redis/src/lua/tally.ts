@@ -5,11 +5,12 @@ advance = function()
 end
 
 charge = function(units)
+  if used == 0 then time = now end
   used, extra = used + units, now + windowMs
 end
 
-giveBack = receipts and function(units)
-  used = math.max(0, used - units)
+giveBack = receipts and function(units, receipt)
+  if receipt.time == time then used = math.max(0, used - units) end
 end
 
 idleAt = function()
