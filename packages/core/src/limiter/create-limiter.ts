@@ -67,7 +67,8 @@ class PublicLimiter implements Limiter {
     try {
       const ask = this.#ask(who, options);
       if (options?.signal !== undefined) follow(ask, options.signal);
-      return Promise.resolve(this.#engine.decide(ask));
+      const decided = this.#engine.decide(ask);
+      return decided instanceof Promise ? decided : decided.promised();
     } catch (error) {
       return Promise.reject(error);
     }

@@ -134,6 +134,11 @@ export class Verdict implements Decision {
     return this;
   }
 
+  /** In a method the compiler knows the shape of `this`, and so that it has no `then` to look for. */
+  promised(): Promise<this> {
+    return Promise.resolve(this);
+  }
+
   hold(ticket: Ticket): void {
     this.#more().ticket = ticket;
   }

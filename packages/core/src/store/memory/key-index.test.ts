@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { State } from '../../algorithms/algorithm.js';
 import { KeyIndex } from './key-index.js';
 import { Slots } from './slots.js';
 
@@ -12,7 +13,7 @@ test('it finds what a Map finds, however keys collide', () => {
     const [index, slots, model] = [new KeyIndex(), new Slots(1000), new Map()];
     for (const { key, table } of steps) {
       const [hash, id] = [key % hashes, `${table} ${key}`];
-      const found = index.find(hash, table, String(key), slots);
+      const found = index.find(hash, table, String(key), slots, new State());
       expect(found).toBe(model.get(id) ?? -1);
       if (model.delete(id)) {
         index.remove(hash, table, found);

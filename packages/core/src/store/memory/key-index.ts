@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import type { State } from '../../algorithms/algorithm.js';
 import type { Slots } from './slots.js';
 
 /** Secret, so that clients cannot choose keys that collide. */
@@ -30,14 +31,14 @@ export class KeyIndex {
   #pairs = new Int32Array(FIRST_SIZE * 2);
   #size = 0;
 
-  /** -1 where there is none. */
-  find(hash: number, table: number, key: string, slots: Slots): number {
+  /** The key's slot, whose state it loads. -1 where there is none. */
+  find(hash: number, table: number, key: string, slots: Slots, state: State): number {
     const pairs = this.#pairs;
     const mask = pairs.length - 2;
     const mixed = mix(hash, table);
     for (let at = mixed & mask; ; at = (at + 2) & mask) {
       const slot = (pairs[at + 1] as number) - 1;
-      if (slot < 0 || (pairs[at] === mixed && slots.tableOf(slot) === table && slots.keyOf(slot) === key))
+      if (slot < 0 || (pairs[at] === mixed && slots.loadIf(slot, table, key, state)))
         return slot;
     }
   }

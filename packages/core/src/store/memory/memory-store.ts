@@ -80,9 +80,8 @@ class MemoryStore implements LocalStore {
       if (at === 0 || check.key !== (stack[at - 1] as Check).key) hash = hashOf(check.key);
       cursor.now = table.onWallTime ? wallTime(clock) : now;
       cursor.hash = hash;
-      cursor.slot = this.#index.find(hash, table.number, check.key, slots);
-      if (cursor.slot >= 0) slots.load(cursor.slot, cursor);
-      else this.#begin(cursor);
+      cursor.slot = this.#index.find(hash, table.number, check.key, slots, cursor);
+      if (cursor.slot < 0) this.#begin(cursor);
       weigh(cursor, check);
       if (vetoes(check)) admitted = false;
     }

@@ -35,16 +35,23 @@ export class Slots {
     this.#maxKeys = maxKeys;
   }
 
-  load(slot: number, state: State): void {
+  /** Loads the state, if the slot is this key's. All is read before it is compared, so the cache misses overlap. */
+  loadIf(slot: number, table: number, key: string, state: State): boolean {
     const cells = this.#cells;
     const at = slot * WIDTH;
-    state.time = cells[at + TIME] as number;
+    const label = this.#words[at * 2 + LABEL] as number;
+    const held = this.#keys[slot];
+    const rest = this.#rests?.[slot];
+    const time = cells[at + TIME] as number;
+    if (label >>> 4 !== table || held !== key) return false;
+    state.time = time;
     state.used = cells[at + USED] as number;
     state.extra = cells[at + EXTRA] as number;
     state.oldest = cells[at + OLDEST] as number;
     state.generation = this.#words[at * 2 + GENERATION] as number;
-    state.rest = this.#rests?.[slot];
+    state.rest = rest;
     state.lockedUntil = this.#locks?.get(slot) ?? 0;
+    return true;
   }
 
   save(slot: number, state: State & { expiry: number }): void {
