@@ -31,11 +31,12 @@ function patternIn(app: Request['app'], route: { path: unknown }): string {
  * matched, which the client chooses. So routers that have this same path are told apart by their order,
  * which is the same in every process.
  */
-export function patternOf({ app, route }: Request): string | undefined {
+export function patternOf(req: Request): string | undefined {
+  const route: Request['route'] = Reflect.get(req, 'route');
   if (route === undefined) return undefined;
   let pattern = patterns.get(route);
   if (pattern === undefined) {
-    pattern = patternIn(app, route);
+    pattern = patternIn(req.app, route);
     patterns.set(route, pattern);
   }
   return pattern;

@@ -1,7 +1,16 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Gate, methodDecorator, type RateLimitDecorator, type Route } from 'headgate/adapter';
-import { patternOf, REPLY, VISIT, type Visited } from './framework.js';
+import { configOf, patternOf, REPLY, VISIT, type Visited } from './framework.js';
 import type { FastifyGate } from './gate.js';
+import type { Config } from './plan.js';
+
+function requestAmong(args: readonly unknown[]): Visited | undefined {
+  for (const arg of args as ((Visited & { request?: Visited }) | undefined)[]) {
+    if (arg?.[VISIT]) return arg;
+    if (arg?.request?.[VISIT]) return arg.request;
+  }
+  return undefined;
+}
 
 /**
  * Limits a controller's method, through the limiter that the request has passed. One of the method's
@@ -15,14 +24,16 @@ import type { FastifyGate } from './gate.js';
  */
 export function RateLimit(route: Route<FastifyRequest>): RateLimitDecorator {
   return methodDecorator(route, (args, bound, run) => {
-    const candidates = args.flatMap((arg) => [arg, (arg as FastifyReply | undefined)?.request]) as (
-      | Visited
-      | undefined
-    )[];
-    const request = candidates.find((arg) => arg?.[VISIT]) as Visited;
+    const request = requestAmong(args) as Visited;
     const gate = Gate.passedBy<FastifyGate>(request?.[VISIT], route);
     const reply = request[REPLY] as FastifyReply;
-    const passed = gate.pass(request, reply, bound(gate), patternOf(request.routeOptions.url), false);
+    const passed = gate.pass(
+      request,
+      reply,
+      bound(gate),
+      patternOf((configOf(request) as Config).url),
+      false,
+    );
     if (typeof passed === 'boolean') return passed ? run() : reply;
     // A method that is not async may send later, so Fastify has to wait for the reply.
     return passed.then((go) => (go ? (run() ?? reply) : reply));

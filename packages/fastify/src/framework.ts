@@ -51,7 +51,31 @@ export const fastify: Framework<Visited, FastifyReply> = {
 
 /** A route's pattern, less a trailing slash: Fastify gives the root of a prefix two HEAD routes. */
 export function patternOf(url: string | undefined): string | undefined {
-  return url?.replace(/(?<=.)\/$/, '');
+  return url !== '/' && url?.endsWith('/') ? url.slice(0, -1) : url;
+}
+
+/** What Fastify keeps for a route. */
+interface Context {
+  readonly config: object;
+  preHandler?: unknown[] | null;
+}
+
+let contextKey: symbol | undefined;
+
+/** The key is looked for again where it fails, since a process may have two copies of Fastify. */
+function contextOf(request: FastifyRequest): Context | undefined {
+  const fields = request as unknown as Record<symbol, Context | undefined>;
+  const known = contextKey && fields[contextKey];
+  if (known !== undefined) return known;
+  contextKey = Object.getOwnPropertySymbols(request).find(
+    ({ description }) => description === 'fastify.context',
+  );
+  return contextKey && fields[contextKey];
+}
+
+/** The `config` of the request's route. The public way builds an object of twelve fields at each reading. */
+export function configOf(request: FastifyRequest): object {
+  return (contextOf(request) ?? request.routeOptions).config;
 }
 
 /**
@@ -59,10 +83,7 @@ export function patternOf(url: string | undefined): string | undefined {
  * that was declared before the plugin loaded, which is every route when `register` is not awaited.
  */
 export function appendPreHandler(request: FastifyRequest, hook: unknown): void {
-  const key = Object.getOwnPropertySymbols(request).find(
-    ({ description }) => description === 'fastify.context',
-  );
-  const context = key && (Reflect.get(request, key) as { preHandler?: unknown[] | null });
+  const context = contextOf(request);
   if (context?.preHandler === undefined) {
     throw new Error('Headgate cannot reach this route. Declare it after `await app.register(rateLimit, …)`.');
   }

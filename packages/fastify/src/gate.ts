@@ -15,6 +15,9 @@ export interface GateOptions extends HttpOptions<FastifyRequest> {
   onLimited?: (request: FastifyRequest, reply: FastifyReply, refusal: Refusal) => unknown;
 }
 
+/** With a charset, or Fastify would add one to each response. */
+const CONTENT_TYPE: `${Refusal['contentType']}; charset=utf-8` = 'application/problem+json; charset=utf-8';
+
 export class FastifyGate extends Gate<FastifyRequest, FastifyReply> {
   /** Resolves to whether the request is to go on. Otherwise it has been dealt with. */
   pass(
@@ -32,7 +35,7 @@ export class FastifyGate extends Gate<FastifyRequest, FastifyReply> {
     if (typeof outcome === 'string') return outcome === 'pass';
     reply.code(outcome.status);
     if (this.onLimited === undefined) {
-      reply.header('content-type', `${outcome.contentType}; charset=utf-8`).send(outcome.body);
+      reply.header('content-type', CONTENT_TYPE).send(outcome.body);
       return false;
     }
     const returned = this.onLimited(request, reply, outcome);

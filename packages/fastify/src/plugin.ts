@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { HeadgateError, type Limiter, type Policy } from 'headgate';
 import { oneOf, validate } from 'headgate/internal';
-import { appendPreHandler, fastify, REPLY, VISIT } from './framework.js';
+import { appendPreHandler, configOf, fastify, REPLY, VISIT } from './framework.js';
 import { FastifyGate, type GateOptions } from './gate.js';
 import { addGate, type Config, OWNER, ownerOf, type Plan, planner } from './plan.js';
 
@@ -45,7 +45,7 @@ export async function plugin(app: FastifyInstance, options: RateLimitOptions): P
     if (plan.preHandler) route.preHandler = [route.preHandler ?? [], plan.preHandler].flat() as never;
   });
   app.addHook('onRequest', (request, reply, done) => {
-    const config: Config & { [declared]?: Plan } = request.routeOptions.config;
+    const config: Config & { [declared]?: Plan } = configOf(request);
     let plan = config[declared];
     if (plan === undefined) {
       plan = planOf(request.server, config);

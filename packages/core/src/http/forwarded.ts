@@ -22,11 +22,6 @@ function startOfElement(header: string, end: number): number {
   return 0;
 }
 
-/** Most headers have one entry, and looking for a comma from the left is several times faster. */
-function startOfEntry(header: string, end: number): number {
-  return header.includes(',') ? header.lastIndexOf(',', end - 1) + 1 : 0;
-}
-
 function nodeOf(element: string): string {
   // Proxies often leave out the quotes that a port or an IPv6 address needs. No branch can fail after its
   // first two characters, so the time stays linear.
@@ -51,10 +46,13 @@ export function walkForwarded(
   peer: Address | undefined,
   trust: Trust,
 ): Address | undefined {
+  // Most headers are one address, and need no cutting up.
+  const only = isRfc7239 || header.includes(',') ? undefined : parseAddress(header);
+  if (only !== undefined) return only;
   let hops: (Address | undefined)[] | undefined;
   let nearest = peer;
   for (let end = header.length; end > 0; ) {
-    const start = isRfc7239 ? startOfElement(header, end) : startOfEntry(header, end);
+    const start = isRfc7239 ? startOfElement(header, end) : header.lastIndexOf(',', end - 1) + 1;
     const entry = header.slice(start, end).trim();
     const text = isRfc7239 ? nodeOf(entry) : entry;
     const address = parseAddress(header.length < DETACH_FROM ? text : detached(text));

@@ -292,18 +292,11 @@ export class Gate<Req, Res> {
   }
 
   /** Each policy applies once to a request, however many stages name it. All gates define one preflight limit. */
-  #policiesFor({
-    route,
-    deferred,
-    instead,
-    isNew,
-    isFirst,
-    visit,
-  }: Stage<Req, Res>): readonly CompiledPolicy[] {
-    const selection = deferred ? undefined : route?.selection;
-    let policies = selection?.all ?? this.#engine.parts.registry.app;
-    if (!isNew) policies = selection?.own ?? [];
-    else if (instead) policies = [...instead, ...(selection?.own ?? [])];
-    return isFirst ? policies : notYetApplied(policies, visit.verdict);
+  #policiesFor(stage: Stage<Req, Res>): readonly CompiledPolicy[] {
+    const selection = stage.deferred ? undefined : stage.route?.selection;
+    let policies = stage.isNew ? (stage.instead ?? this.#engine.parts.registry.appFor(stage.identity)) : [];
+    if (selection !== undefined)
+      policies = policies === selection.app ? selection.all : [...policies, ...selection.own];
+    return stage.isFirst ? policies : notYetApplied(policies, stage.visit.verdict);
   }
 }

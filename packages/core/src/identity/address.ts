@@ -5,12 +5,14 @@ import { LRUCache } from 'lru-cache';
 /** An IP address, however it was spelled. */
 export type Address =
   | { readonly version: 4; readonly text: string; readonly value: number }
-  | { readonly version: 6; readonly text: string; readonly value: bigint; subnets: readonly Subnet[] };
+  | ({ readonly version: 6; readonly text: string; readonly value: bigint } & Subnets);
 
-/** A subnet that an address has been asked for. There are one or two. */
-interface Subnet {
-  readonly length: number;
-  readonly text: string;
+/** The last two subnets that an address has been asked for, by length. In a list they would be three cache misses away. */
+interface Subnets {
+  length: number;
+  subnet: string;
+  otherLength: number;
+  otherSubnet: string;
 }
 
 /** The longest spelling of an address, with brackets, zone and port, is shorter than this. */
@@ -57,7 +59,15 @@ function ipv6(text: string): Address | undefined {
     if (!posing) return ipv4(embedded.toString());
   }
   const value = parsed.parts.reduce((high, part) => (high << 16n) | BigInt(part), 0n);
-  return { version: 6, text: parsed.toRFC5952String(), value, subnets: [] };
+  return {
+    version: 6,
+    text: parsed.toRFC5952String(),
+    value,
+    length: -1,
+    subnet: '',
+    otherLength: -1,
+    otherSubnet: '',
+  };
 }
 
 /** A port, or RFC 7239's stand-in for one. */
@@ -72,7 +82,10 @@ function readWithColon(text: string): Address | undefined {
   return ipv6(text.replace(ZONE, '')) ?? ipv4(portless) ?? ipv6(portless);
 }
 
-/** Parsing IPv6 takes 3 µs, and clients come back. Made on first use, since it allocates its full size. */
+/**
+ * Parsing IPv6 takes 3 µs, and clients come back. Made on first use, since it allocates its full size. The
+ * oldest go first: noting each use would cost more than parsing an address again now and then.
+ */
 let recent: LRUCache<string, Address> | undefined;
 
 /** A request's address is asked for again by each policy. */
@@ -88,7 +101,7 @@ export function parseWithColon(text: string): Address | undefined {
   if (!text.includes(':') || text.length > MAX_LENGTH) return undefined;
   if (text === last?.text) return last;
   recent ??= new LRUCache({ max: 50_000 });
-  let address = recent.get(text);
+  let address = recent.peek(text);
   if (address === undefined) {
     address = readWithColon(text);
     if (address !== undefined) recent.set(text, address);
@@ -100,9 +113,12 @@ export function parseWithColon(text: string): Address | undefined {
 /** The network of that length that holds an IPv6 address, or the /24 of an IPv4 one, as CIDR text. */
 export function networkOf(address: Address, ipv6Length: number): string {
   if (address.version === 4) return `${address.text.slice(0, address.text.lastIndexOf('.'))}.0/24`;
-  for (const { length, text } of address.subnets) if (length === ipv6Length) return text;
+  if (address.length === ipv6Length) return address.subnet;
+  if (address.otherLength === ipv6Length) return address.otherSubnet;
   const base = ipaddr.IPv6.networkAddressFromCIDR(`${address.text}/${ipv6Length}`);
-  const text = [base.toRFC5952String(), ipv6Length].join('/');
-  address.subnets = address.subnets.concat({ length: ipv6Length, text });
-  return text;
+  address.otherLength = address.length;
+  address.otherSubnet = address.subnet;
+  address.length = ipv6Length;
+  address.subnet = [base.toRFC5952String(), ipv6Length].join('/');
+  return address.subnet;
 }

@@ -163,13 +163,14 @@ class PublicLimiter implements Limiter {
 
   #ask(who: Who, options: ConsumeOptions | undefined): Ask {
     const { registry } = this.#parts;
-    let policies = registry.app;
     if (options !== undefined) {
       assertConsumeOptions(options);
       if (options.cost !== undefined) assertCost(options.cost, 'cost', registry);
-      if (options.policies !== undefined) policies = registry.select(options.policies);
     }
-    return new Ask(new Verdict(this.#engine), toIdentity(who), policies, options?.cost);
+    const identity = toIdentity(who);
+    const policies =
+      options?.policies === undefined ? registry.appFor(identity) : registry.select(options.policies);
+    return new Ask(new Verdict(this.#engine), identity, policies, options?.cost);
   }
 }
 

@@ -31,7 +31,7 @@ export interface Keeper {
 interface Extras {
   /** Charges beside the ones that show: those of earlier stages that were topped up, and overruns. */
   readonly charges: Check[];
-  /** The limiter of each policy that a later stage has brought in. */
+  /** The limiter of each policy that is another limiter's. */
   readonly keepers: Map<CompiledPolicy, Keeper>;
   /** Policies whose charge has been refunded for good. */
   readonly closed: Set<CompiledPolicy>;
@@ -235,7 +235,7 @@ export class Verdict implements Decision {
       const at = merged.findIndex((earlier) => earlier.rule.policy === policy);
       if (at < 0) {
         merged.push(check);
-        this.#more().keepers.set(policy, keeper);
+        if (keeper !== this.#keeper) this.#more().keepers.set(policy, keeper);
       } else if (check.source !== 'unasked') this.#more().charges.push(...merged.splice(at, 1, check));
     }
     return merged;

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fieldError, HeadgateError, quote } from '../base/errors.js';
+import type { Identity } from '../identity/identity.js';
 import { CompiledPolicy, type Setting } from './compile.js';
 import type { Policy } from './policy.js';
 import { MAX_POLICIES, parsePolicy } from './schema.js';
+import { Shortlist } from './shortlist.js';
 
 /** Keeps unnamed policies apart where limiters share a memory store. */
 let registries = 0;
@@ -18,6 +20,7 @@ export class Registry {
   hasQueues = false;
   readonly #setting: Setting;
   readonly #number = ++registries;
+  #shortlist: Shortlist | undefined;
   #listed: PolicySet = new Map();
   readonly #inline = new Map<string, CompiledPolicy>();
   /** Names that routes use, and that a reload therefore has to keep. */
@@ -64,6 +67,12 @@ export class Registry {
   install(set: PolicySet): void {
     this.#listed = set;
     this.app = [...set.values()].filter((policy) => policy.definition.scope !== 'route');
+    this.#shortlist = Shortlist.of(this.app);
+  }
+
+  /** `app`, less any that are quickly seen not to apply. */
+  appFor(identity: Identity): readonly CompiledPolicy[] {
+    return this.#shortlist === undefined ? this.app : this.#shortlist.for(identity);
   }
 
   /** Takes in a policy written on a route, or the name of one, and gives the name to look it up by. */

@@ -3,17 +3,21 @@ import { type Identity, textOf } from '../identity/identity.js';
 import type { Condition } from './policy.js';
 import { SUBNET_LENGTH } from './subject.js';
 
-function read(identity: Identity, field: string): string | undefined {
+/** A field as conditions see it. */
+export function readField(identity: Identity, field: string): string | undefined {
   const text = textOf(identity[field], field);
   if (field === 'ip') return text && (parseAddress(text)?.text ?? text);
   if (text !== undefined) return text;
-  if (field === 'client') return read(identity, 'apiKey') ?? read(identity, 'user') ?? read(identity, 'ip');
-  const address = field === 'subnet' ? parseAddress(read(identity, 'ip') ?? '') : undefined;
+  if (field === 'client')
+    return readField(identity, 'apiKey') ?? readField(identity, 'user') ?? readField(identity, 'ip');
+  const address = field === 'subnet' ? parseAddress(readField(identity, 'ip') ?? '') : undefined;
   return address && networkOf(address, SUBNET_LENGTH);
 }
 
 /** A policy's `when`. */
 export class When {
+  /** The values that pass, for each field whose condition lists them. */
+  readonly values = new Map<string, ReadonlySet<string | undefined>>();
   readonly #tests: readonly { field: string; wanted: boolean | ReadonlySet<string | undefined> }[];
 
   constructor(conditions: Readonly<Record<string, Condition>>) {
@@ -22,14 +26,16 @@ export class When {
       wanted:
         typeof condition === 'boolean'
           ? condition
-          : new Set([condition].flat().map((value) => read({ [field]: value }, field))),
+          : new Set([condition].flat().map((value) => readField({ [field]: value }, field))),
     }));
+    for (const { field, wanted } of this.#tests)
+      if (typeof wanted !== 'boolean') this.values.set(field, wanted);
   }
 
   /** With `partial`, a field that is not given counts as unknown, not as absent. */
   holds(identity: Identity, partial: boolean): boolean {
     for (const { field, wanted } of this.#tests) {
-      const text = read(identity, field);
+      const text = readField(identity, field);
       if (text === undefined && partial) continue;
       if (typeof wanted === 'boolean' ? wanted !== (text !== undefined) : !wanted.has(text)) return false;
     }

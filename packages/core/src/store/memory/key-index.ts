@@ -38,8 +38,7 @@ export class KeyIndex {
     const mixed = mix(hash, table);
     for (let at = mixed & mask; ; at = (at + 2) & mask) {
       const slot = (pairs[at + 1] as number) - 1;
-      if (slot < 0 || (pairs[at] === mixed && slots.loadIf(slot, table, key, state)))
-        return slot;
+      if (slot < 0 || (pairs[at] === mixed && slots.loadIf(slot, table, key, state))) return slot;
     }
   }
 
