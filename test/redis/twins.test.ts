@@ -137,3 +137,37 @@ test.each([
   },
   600_000,
 );
+
+const batchedOp = fc.oneof(
+  { weight: 4, arbitrary: fc.constant(Op.Take) },
+  { weight: 1, arbitrary: fc.constantFrom(...Object.values(Op)) },
+);
+const batchedStack = fc.uniqueArray(
+  fc.record({ key: fc.constantFrom('x', 'x', 'y', 'z'), op: batchedOp, cost: fc.nat(4) }),
+  { minLength: 1, selector: ({ key }) => key },
+);
+const calls = fc.array(fc.record({ elapsedMs: fc.nat(700), stacks: fc.array(batchedStack) }));
+
+test.each(['sliding-window', 'sliding-counter', 'fixed-window', 'token-bucket', 'leaky-bucket'])(
+  'stacks that share one call come out as they do one by one in memory: %s',
+  async (algorithm) => {
+    const property = fc.asyncProperty(calls, async (calls) => {
+      const clock = manualClock('2027-03-30T10:00:00.123Z');
+      const memory = memoryStore();
+      const redis = redisStore(client, { prefix: `${++stores}:`, clock });
+      const [local, shared] = [1, 2].map(() => side({ algorithm, limit: 20, window: 1000 }, undefined).main);
+      const checksOn = ({ space, policy }, stack) =>
+        stack.map(({ key, op, cost }) => new Check({ space, key }, policy.allowanceFor({}), op, cost));
+      for (const { elapsedMs, stacks } of calls) {
+        clock.advance(elapsedMs);
+        const expected = stacks.map((stack) => checksOn(local, stack));
+        const actual = stacks.map((stack) => checksOn(shared, stack));
+        for (const stack of expected) memory.apply(stack, clock);
+        await Promise.all(actual.map((stack) => redis.apply(stack, DEADLINE)));
+        expect(actual.flat().map(outcome)).toEqual(expected.flat().map(outcome));
+      }
+    });
+    await fc.assert(property, { seed: 20270101, numRuns: Number(process.env.PROPERTY_RUNS ?? 60) });
+  },
+  600_000,
+);

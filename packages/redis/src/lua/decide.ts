@@ -31,6 +31,8 @@ if last and #last >= 16 and unpackBytes('<d', last, 9) == number then return las
 if serverNow > deadline then return packBytes('<d', serverNow) end
 ${state}
 local loaded, id, op, cost, need, limit, capacity, windowMs, aheadMs, endsStack, bounds, receipt
+-- The key whose state the locals hold just as it is stored, so that a hot key is unpacked once.
+local inHand
 local built, chosen, advance, charge, giveBack, idleAt
 
 -- By key: a value to write whole, the latest head (until there is one, the value), and when the key ends.
@@ -54,8 +56,12 @@ while step do
     end
   end
   local head, whole = heads[key]
-  value = wholes[key] or values[key]
-  ${readState}${weigh}
+  if key ~= inHand then
+    value = wholes[key] or values[key]
+    ${readState}
+  end
+  inHand = false
+  ${weigh}
   if not fits and admitted and op <= ${Op.Lease} and at > start then
     for done = start, at - 1 do
       local saved = (done - start) * 3
@@ -73,7 +79,7 @@ while step do
     at = at + 1
     ${answer}
     if op ~= ${Op.Peek} then
-      if whole then wholes[key] = whole end
+      if whole then wholes[key] = whole else inHand = key end
       local idle = idleAt()
       heads[key], ends[key] = whole or head, lockedUntil > idle and lockedUntil or idle
     end

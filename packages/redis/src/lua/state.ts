@@ -6,7 +6,7 @@ import { ENTRY_BYTES, Head } from '../format.js';
  * in `value` until something needs them. Whatever changes them sets `tail`, and may append by `added`.
  */
 export const state = `
-local generation, time, used, extra, lockedUntil, oldest, count, value, tail, added
+local generation, time, used, extra, lockedUntil, oldest, count, value, size, tail, added
 local SHORT, LONG, ENTRY = '<BI4I6I7I7', '<BI4I6I7I7I6I6I7', '<I6I7'
 local newGeneration, latest, stamp = micros % 2 ^ 30, now + 864e5
 
@@ -17,8 +17,8 @@ end
 
 /** `value` tells the layout, and `head` has the latest numbers. Those that no algorithm could have written are foreign. */
 export const readState = `
-local size, layout = value and #value or 0
-tail, added = false, ''
+local layout
+size, tail, added = value and #value or 0, false, ''
 if size == ${Head.Short.bytes} then
   layout, generation, time, used, extra = unpackBytes(SHORT, head)
   layout, lockedUntil, oldest, count = layout == ${Head.Short.mark}, 0, 0, 0
