@@ -3,6 +3,9 @@ import type { Limiter } from 'headgate';
 
 // The libraries are loaded on use, so that the many threads without metrics start sooner.
 
+/** Follows the name of one of Headgate's contestants, where its Prometheus metrics are registered. */
+export const METERED = ', Prometheus';
+
 /** A limiter's metrics. */
 export interface Metrics {
   /** Collects them all, as a scrape does. Gives how many decisions they count. */

@@ -14,6 +14,9 @@ import { CONTROL, cpuContestant, type Traffic, WITH_METRICS } from './contestant
 const CONTESTANT = require.resolve('./contestant.js');
 const PACE: Pace = { warmUpMs: 500, warmUpCount: 8_000, turnMs: 8, fills: 'cpuUs', rounds: 50 };
 
+/** An Express request takes ten times as long as the difference that is looked for. */
+const EXPRESS_PACE: Pace = { ...PACE, rounds: 200 };
+
 const PLAIN: Traffic = { quotas: ONE, family: 'IPv4', status: 200 };
 const TRAFFIC: Record<string, Traffic> = {
   'admitted, IPv4': PLAIN,
@@ -50,7 +53,7 @@ export async function cpuTables(): Promise<Table[]> {
           ...(traffic === PLAIN ? [WITH_METRICS, CONTROL] : []),
         ];
         const entries = byName(names, (name) => job(CONTESTANT, cpuContestant, framework, name, traffic));
-        const results = await contest(row, entries, PACE);
+        const results = await contest(row, entries, framework === 'express' ? EXPRESS_PACE : PACE);
         const figures = mapValues(results, (rounds) => cpuAbove(rounds, 'limiter', 'headers'));
         board.add(row, figures, 'µs', targetsOf(framework, traffic));
 

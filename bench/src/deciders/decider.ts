@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import type { Metrics } from '../apps/metrics.js';
 import { visitsToFirst } from '../load/clients.js';
 
 /** A limiter without HTTP. Its own function is called and awaited directly, so no wrapper is timed. */
@@ -12,6 +13,7 @@ export interface Decider<Answer = unknown, Key = string> {
   used(answer: Answer): number;
   /** Why `used` may differ from the number of hits. */
   inexact?: string | undefined;
+  metrics?: Metrics | undefined;
 }
 
 /** Lets `decide` give the type of the answer. */

@@ -5,6 +5,7 @@ import { redisStore } from 'headgate/redis';
 import { Cluster, type Redis } from 'ioredis';
 import { type RedisReply, RedisStore } from 'rate-limit-redis';
 import { RateLimiterRedis } from 'rate-limiter-flexible';
+import { METERED, withPrometheus } from '../apps/metrics.js';
 import { type Quota, type Quotas, toPolicy } from '../load/quotas.js';
 import { connect, type Nodes, PIPELINED, urlOf } from './connect.js';
 import { type Decider, stacked } from './decider.js';
@@ -24,16 +25,18 @@ interface Place {
   client: Redis | Cluster;
   /** Keeps a contestant's keys apart from the others'. Without one, it has its default. */
   prefix: string | undefined;
+  metered: boolean;
 }
 
 type Make = (quotas: Quotas, place: Place) => Decider | Promise<Decider>;
 
 function headgate(policyOf: (quota: Quota) => Policy, inexact?: string): Make {
-  return (quotas, { client, prefix }) => {
+  return async (quotas, { client, prefix, metered }) => {
     const limiter = createLimiter({ policies: quotas.map(policyOf), store: redisStore(client, { prefix }) });
     const used: Decider['used'] = (decision) =>
       quotas[0].limit - (decision as { remaining: number }).remaining;
-    return { ...headgateDecider(limiter), used, inexact } as Decider;
+    const metrics = metered ? await withPrometheus(limiter) : undefined;
+    return { ...headgateDecider(limiter), used, inexact, metrics } as Decider;
   };
 }
 
@@ -102,7 +105,8 @@ const ON_REDIS: Record<string, Make> = {
 
 /** The contestant of this name, on a client of its own. */
 export async function onRedis(name: string, quotas: Quotas, nodes: Nodes, prefix?: string): Promise<Decider> {
-  const make = ON_REDIS[name.replace(PIPELINED, '')];
+  const make = ON_REDIS[name.replace(PIPELINED, '').replace(METERED, '')];
   assert(make, `There is no contestant '${name}'.`);
-  return make(quotas, { client: await connect(nodes, name.endsWith(PIPELINED)), prefix });
+  const client = await connect(nodes, name.endsWith(PIPELINED));
+  return make(quotas, { client, prefix, metered: name.endsWith(METERED) });
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { assertScraped } from '../apps/metrics.js';
 import type { Nodes } from '../deciders/connect.js';
 import { assertCounted } from '../deciders/decider.js';
 import { onRedis } from '../deciders/on-redis.js';
@@ -38,6 +39,9 @@ export async function redisContestant(
     lanes: { decide: (count) => callers.ask(count, admitted) },
     least: demand.callers * 4,
     observe: await workMeter(nodes),
-    verify: () => admitted && assertCounted(subject, keys, earlier.sent + callers.sent),
+    async verify(): Promise<void> {
+      if (admitted) await assertCounted(subject, keys, earlier.sent + callers.sent);
+      if (subject.metrics) await assertScraped(subject.metrics, callers.sent);
+    },
   };
 }

@@ -1,3 +1,4 @@
+import { METERED } from '../apps/metrics.js';
 import { bothWays } from '../deciders/connect.js';
 import { BLOCKS_IN_MEMORY } from '../deciders/on-redis.js';
 import { ONE, SCARCE, THREE } from '../load/quotas.js';
@@ -25,8 +26,18 @@ const BUCKET = 'Headgate, token-bucket';
 const LEASED = 'Headgate, leased';
 const BUSY: Demand = { quotas: ONE, keys: 10_000, callers: 128, admitted: true };
 
-/** The rows on one server. */
-export const ROWS: Row[] = [
+/** Holds Headgate to the row's first target with its metrics on, too. */
+function withMetrics(row: Row): Row {
+  const first = row.targets[0] as Target;
+  const subject = `Headgate${METERED}`;
+  return {
+    ...row,
+    contestants: [...row.contestants, subject],
+    targets: [...row.targets, { ...first, subject, note: 'Prometheus on' }],
+  };
+}
+
+const ON_ONE_SERVER: Row[] = [
   {
     ...BUSY,
     name: '10,000 keys, 1 policy',
@@ -78,10 +89,13 @@ export const ROWS: Row[] = [
   },
 ];
 
+/** The rows on one server. */
+export const ROWS: Row[] = ON_ONE_SERVER.map(withMetrics);
+
 /** The row on a Cluster, which hitlimit cannot connect to. */
-export const CLUSTER_ROW: Row = {
+export const CLUSTER_ROW: Row = withMetrics({
   ...BUSY,
   name: 'Cluster of 3, 10,000 keys',
   contestants: ['Headgate', ...bothWays(PEERS.filter((name) => name !== 'hitlimit'))],
   targets: [{ is: '≥', bound: 1 }],
-};
+});

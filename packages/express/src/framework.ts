@@ -56,6 +56,6 @@ export const express: Framework<Request, Response> = {
   },
 
   answered: (res) => Reflect.get(res, 'headersSent'),
-  getHeader: (res, name) => res.getHeader(name),
+  getHeader: (res, name) => Reflect.get(res, 'getHeader').call(res, name),
   setHeader: (res, name, value) => res.setHeader(name, value),
 };
