@@ -116,3 +116,16 @@ test('a permit whose reply comes too late is counted once', async () => {
   await held.release();
   expect(await used(slow, 'x')).toEqual([0]);
 });
+
+test('an hour of renewals sends no more than the first, whatever the key', async () => {
+  const { a, renewals } = jobs();
+  const bytesFor = async (rounds: number) => {
+    const before = a.client.stream.bytesWritten;
+    await renewals(rounds, [a]);
+    return (a.client.stream.bytesWritten - before) / rounds;
+  };
+  await a.consume('cut in an emoji \ud83d');
+  const first = await bytesFor(10);
+  expect(await bytesFor(1440)).toBeLessThan(first * 1.5);
+  expect([a.changes, await used(a, 'cut in an emoji \ud83d')]).toEqual([[], [1]]);
+});

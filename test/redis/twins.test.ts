@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { startRedis } from '@headgate/rig';
 import fc from 'fast-check';
 import { memoryStore } from 'headgate';
@@ -10,6 +11,7 @@ import { tally } from '../../packages/core/src/algorithms/tally.js';
 import { CompiledPolicy } from '../../packages/core/src/policy/compile.js';
 import { KeySpaces } from '../../packages/core/src/policy/key-space.js';
 import { Check } from '../../packages/core/src/store/check.js';
+import { connect } from './fixture.js';
 
 let server;
 let client;
@@ -143,28 +145,53 @@ const batchedOp = fc.oneof(
   { weight: 1, arbitrary: fc.constantFrom(...Object.values(Op)) },
 );
 const batchedStack = fc.uniqueArray(
-  fc.record({ key: fc.constantFrom('x', 'x', 'y', 'z'), op: batchedOp, cost: fc.nat(4) }),
+  fc.record({
+    key: fc.constantFrom('x', 'x', 'y', 'z'),
+    op: batchedOp,
+    cost: fc.constantFrom(1, 1, 1, 0, 2, 4),
+  }),
   { minLength: 1, selector: ({ key }) => key },
 );
-const calls = fc.array(fc.record({ elapsedMs: fc.nat(700), stacks: fc.array(batchedStack) }));
+const calls = fc.array(
+  fc.record({ elapsedMs: fc.nat(6), stacks: fc.array(batchedStack, { minLength: 1 }), refund: fc.nat() }),
+);
+
+/** A clock that stands at the server's time in the latest reply on `connection`. */
+function clockOfReplies(connection) {
+  let now = 0;
+  const send = connection.sendCommand.bind(connection);
+  connection.sendCommand = (command, ...rest) => {
+    const note = (reply) => {
+      if (Buffer.isBuffer(reply)) now = reply.readDoubleLE(0);
+    };
+    command.promise.then(note, () => {});
+    return send(command, ...rest);
+  };
+  return { now: () => now };
+}
 
 test.each(['sliding-window', 'sliding-counter', 'fixed-window', 'token-bucket', 'leaky-bucket'])(
-  'stacks that share one call come out as they do one by one in memory: %s',
+  "stacks that share a call, on Redis's own clock, come out as they do one by one in memory: %s",
   async (algorithm) => {
+    const connection = connect(server);
+    const clock = clockOfReplies(connection);
     const property = fc.asyncProperty(calls, async (calls) => {
-      const clock = manualClock('2027-03-30T10:00:00.123Z');
       const memory = memoryStore();
-      const redis = redisStore(client, { prefix: `${++stores}:`, clock });
-      const [local, shared] = [1, 2].map(() => side({ algorithm, limit: 20, window: 1000 }, undefined).main);
-      const checksOn = ({ space, policy }, stack) =>
-        stack.map(({ key, op, cost }) => new Check({ space, key }, policy.allowanceFor({}), op, cost));
-      for (const { elapsedMs, stacks } of calls) {
-        clock.advance(elapsedMs);
-        const expected = stacks.map((stack) => checksOn(local, stack));
-        const actual = stacks.map((stack) => checksOn(shared, stack));
-        for (const stack of expected) memory.apply(stack, clock);
+      const redis = redisStore(connection, { prefix: `${++stores}:` });
+      const sides = [1, 2].map(() => side({ algorithm, limit: 12, window: 16 }, undefined));
+      for (const { elapsedMs, stacks, refund } of calls) {
+        await sleep(elapsedMs);
+        const [expected, actual] = sides.map(({ main: { space, policy }, charges }) => [
+          ...(charges.length > 0 ? [[charges[refund % charges.length].undo(1)]] : []),
+          ...stacks.map((stack) =>
+            stack.map(({ key, op, cost }) => new Check({ space, key }, policy.allowanceFor({}), op, cost)),
+          ),
+        ]);
         await Promise.all(actual.map((stack) => redis.apply(stack, DEADLINE)));
+        for (const stack of expected) memory.apply(stack, clock);
         expect(actual.flat().map(outcome)).toEqual(expected.flat().map(outcome));
+        for (const [at, answered] of [expected, actual].entries())
+          sides[at].charges = answered.flat().filter(({ charged }) => charged > 0);
       }
     });
     await fc.assert(property, { seed: 20270101, numRuns: Number(process.env.PROPERTY_RUNS ?? 60) });

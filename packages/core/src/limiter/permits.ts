@@ -1,7 +1,7 @@
 import { Op } from '../algorithms/step.js';
 import { andThen, type MaybePromise, whenAll } from '../base/maybe-promise.js';
 import { fleetRule, PERMIT_LIFE_MS } from '../policy/compile.js';
-import { answersTo, type Backend, Check, giveBack } from '../store/check.js';
+import { answersTo, type Backend, Check, giveBack, receiptOf } from '../store/check.js';
 import { type Clock, setTimer } from '../time/clock.js';
 
 /** A permit survives two renewals that are missed. */
@@ -77,7 +77,7 @@ export class Permits {
     if (this.#degraded ? permit.local !== undefined : permit.renewal !== undefined) return;
     const renewing = !this.#degraded && permit.stored !== undefined;
     const check = new Check(charge, fleetRule(charge.rule), renewing ? Op.Renew : Op.Add, 1);
-    check.receipt = permit.stored;
+    check.receipt = permit.stored && receiptOf(permit.stored);
     const answer = answersTo(this.#backend, [check]);
     if (answer instanceof Promise) {
       permit.renewal = answer.then(([renewed]) => {

@@ -33,7 +33,13 @@ export class Shortlist {
 
   /** The policies that may apply, in their order. Each one's `when` still has the last word. */
   for(identity: Identity): readonly CompiledPolicy[] {
-    const value = readField(identity, this.#field);
+    let value: string | undefined;
+    try {
+      value = readField(identity, this.#field);
+    } catch {
+      // A wrong value is an error only where a `when` gets as far as reading it.
+      return this.#policies;
+    }
     const list = this.#byValue.get(value);
     return list === null ? this.#list(value) : (list ?? this.#others);
   }

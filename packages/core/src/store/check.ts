@@ -59,12 +59,17 @@ export class Check implements Step, Place {
   /** The check that gives back up to `units` of this one's charge. From here on they count as given. */
   undo(units: number): Check {
     const refund = new Check(this, this.rule, Op.Give, Math.min(units, this.charged));
-    refund.receipt = { generation: this.generation, time: this.time, used: this.used, extra: this.extra };
+    refund.receipt = receiptOf(this);
     this.charged -= refund.cost;
     this.used -= refund.cost;
     this.room += refund.cost;
     return refund;
   }
+}
+
+/** The numbers alone. A charge that stood in for them would keep its own receipt alive, and so on back. */
+export function receiptOf({ generation, time, used, extra }: Receipt): Receipt {
+  return { generation, time, used, extra };
 }
 
 /** Nothing, where the answers are there already. Stacks that travel together share one promise. */

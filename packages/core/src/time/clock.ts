@@ -15,19 +15,10 @@ export const clockSchema: v.GenericSchema = withMethods(
   'an object whose now() gives epoch milliseconds',
 );
 
-// Taken now, so that fake timers in a user's tests do not set it back to zero.
-const { hrtime } = process;
-
-/** `performance.now` reads the same source, and checks its receiver first. */
-function elapsed(): number {
-  const time = hrtime();
-  return time[0] * 1e3 + time[1] / 1e6;
-}
-
-const origin = performance.timeOrigin + performance.now() - elapsed();
+const origin = performance.timeOrigin;
 
 /** Monotonic, so that stepping the system's clock neither cuts a window short nor stretches it. */
-export const systemClock: Clock = { now: (): number => origin + elapsed() };
+export const systemClock: Clock = { now: (): number => origin + performance.now() };
 
 /** The time that calendars go by. It differs from `now` once the system's clock has been stepped. */
 export function wallTime(clock: Clock): number {

@@ -105,9 +105,13 @@ for key = 2, #keys do
       text = string.format('%d', expiry)
       texts[expiry] = text
     end
-    -- Where only the head has changed, two commands that answer with numbers are faster than one SET.
-    if whole then call('SET', name, whole, 'PXAT', text) else call('PEXPIREAT', name, text) end
-    if head ~= whole then call('SETRANGE', name, '0', head) end
+    if whole then call('SET', name, head == whole and whole or head .. sub(whole, #head + 1), 'PXAT', text)
+    else
+      -- Two commands that answer with numbers are faster than one SET. The expiry comes last, since it may
+      -- have passed by now, and a write would then make a key that has none.
+      call('SETRANGE', name, '0', head)
+      call('PEXPIREAT', name, text)
+    end
   elseif expiry then call('DEL', keys[key]) end
 end
 return reply
