@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { manualClock } from 'headgate/testing';
 import { expect, test } from 'vitest';
 import { CLIENTS, connect, instance, ownRedis } from './fixture.js';
 
@@ -13,7 +14,14 @@ test.each(CLIENTS)('the ACL in the manual is enough for ioredis $version', async
   await server.command('ZADD', 'hg:{bans.}ends', 1, 'expired');
 
   const client = connect(server, { username, password: 'PASSWORD' }, Client);
-  const limiter = instance(client, { policies: { name: 'api', limit: 5, window: '1h' } });
+  const clock = manualClock();
+  const policies = { name: 'api', algorithm: 'sliding-log', limit: 100, window: '1h' } as const;
+  const limiter = instance(client, { policies, clock, redis: { clock } });
+  // A long log, which is read and written in parts.
+  for (let hit = 0; hit < 30; hit++) {
+    clock.advance(1);
+    await limiter.consume('a');
+  }
   await (await limiter.consume('a')).refund();
   await limiter.ban('a', { for: '1h', reason: 'abuse' });
   expect(await limiter.bans()).toHaveLength(1);

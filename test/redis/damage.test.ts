@@ -92,10 +92,10 @@ const damages = fc.oneof(
   { weight: 1, arbitrary: fc.uint8Array({ maxLength: 80 }).map((bytes) => () => Buffer.from(bytes)) },
 );
 
-async function scene(policy: Policy) {
-  const clock = manualClock(NOW - 3000);
+async function scene(policy: Policy, seconds = 3) {
+  const clock = manualClock(NOW - seconds * 1000);
   const { a, prefix } = fleet(server, { policies: { name: 'api', ...policy }, clock, redis: { clock } });
-  for (let count = 0; count < 3; count++) {
+  for (let count = 0; count < seconds; count++) {
     clock.advance('1s');
     await a.consume('sound');
   }
@@ -116,41 +116,51 @@ test('the values that are made here are in the stored format', async () => {
   expect(await a.consume('y')).toMatchObject({ reason: 'banned', retryAfterMs: 7000 });
 });
 
-test.each(POLICIES)('damaged values of %j harm neither their batch nor the limiter', async (policy) => {
-  const { a, sound, keyOf } = await scene(policy);
-  const values = fc.sample(damages, { seed: 20_310_514, numRuns: 600 }).map((damage) => damage(sound));
-  const faults = await times(values.length, async (at) => {
-    const value = values[at] as Buffer;
-    const who = `damaged${at}`;
-    const charge = await a.consume(who);
-    await a.client.set(keyOf(who), value);
-    const [decision, neighbour] = await Promise.all([a.consume(who), a.consume(`neighbour${at}`)]);
-    const ttl = await a.client.pttl(keyOf(who));
-    await charge.refund();
-    const answers = [decision, await a.consume(who)];
-    await a.unban(who);
-    await a.reset(who);
-    const isWhole = (number: number) => Number.isSafeInteger(number) && number >= 0;
-    const checks = {
-      neighbour: neighbour.allowed && !neighbour.degraded,
-      expiry: ttl !== -1,
-      numbers: answers.every(
-        ({ remaining, resetMs, retryAfterMs = 0 }) =>
-          [remaining, resetMs, retryAfterMs].every(isWhole) && remaining <= 50,
-      ),
-      repair: (await a.consume(who)).remaining === neighbour.remaining,
-    };
-    return Object.entries(checks).flatMap(([name, holds]) =>
-      holds
-        ? []
-        : [
-            `${name}: ${value.toString('hex')} ${JSON.stringify(answers.map(({ remaining, resetMs, retryAfterMs }) => [remaining, resetMs, retryAfterMs].map(String)))}`,
-          ],
-    );
-  });
-  expect(faults.flat().slice(0, 5)).toEqual([]);
-  expect(a.changes).toEqual([]);
-});
+/** With a log long enough to be read in parts, and one that has dead entries too. */
+const SCENES: [Policy, seconds: number][] = [
+  ...POLICIES.map((policy): [Policy, number] => [policy, 3]),
+  [{ algorithm: 'sliding-log', limit: 100, window: '40s' }, 30],
+  [{ algorithm: 'sliding-log', limit: 100, window: '40s' }, 45],
+];
+
+test.each(SCENES)(
+  'damaged values of %j after %i s harm neither their batch nor the limiter',
+  async (policy, seconds) => {
+    const { a, sound, keyOf } = await scene(policy, seconds);
+    const values = fc.sample(damages, { seed: 20_310_514, numRuns: 600 }).map((damage) => damage(sound));
+    const faults = await times(values.length, async (at) => {
+      const value = values[at] as Buffer;
+      const who = `damaged${at}`;
+      const charge = await a.consume(who);
+      await a.client.set(keyOf(who), value);
+      const [decision, neighbour] = await Promise.all([a.consume(who), a.consume(`neighbour${at}`)]);
+      const ttl = await a.client.pttl(keyOf(who));
+      await charge.refund();
+      const answers = [decision, await a.consume(who)];
+      await a.unban(who);
+      await a.reset(who);
+      const isWhole = (number: number) => Number.isSafeInteger(number) && number >= 0;
+      const checks = {
+        neighbour: neighbour.allowed && !neighbour.degraded,
+        expiry: ttl !== -1,
+        numbers: answers.every(
+          ({ remaining, resetMs, retryAfterMs = 0 }) =>
+            [remaining, resetMs, retryAfterMs].every(isWhole) && remaining <= Number(policy.limit),
+        ),
+        repair: (await a.consume(who)).remaining === neighbour.remaining,
+      };
+      return Object.entries(checks).flatMap(([name, holds]) =>
+        holds
+          ? []
+          : [
+              `${name}: ${value.toString('hex')} ${JSON.stringify(answers.map(({ remaining, resetMs, retryAfterMs }) => [remaining, resetMs, retryAfterMs].map(String)))}`,
+            ],
+      );
+    });
+    expect(faults.flat().slice(0, 5)).toEqual([]);
+    expect(a.changes).toEqual([]);
+  },
+);
 
 test.each([
   ['a counter of another library', 'SET', '17'],
@@ -161,10 +171,12 @@ test.each([
   ['a list', 'RPUSH', 'a'],
   ['a set', 'SADD', 'a'],
 ])('%s under a key is replaced by a fresh count that expires', async (_, command, value) => {
-  const { a, keyOf } = await scene({ limit: 50, window: '1m' });
-  await a.client.call(command, keyOf('x'), value);
-  expect(await times(3, async () => (await a.consume('x')).remaining)).toEqual([49, 48, 47]);
-  expect(await a.client.pttl(keyOf('x'))).toBeGreaterThan(0);
+  for (const algorithm of ['sliding-window', 'sliding-log'] as const) {
+    const { a, keyOf } = await scene({ algorithm, limit: 100, window: '1m' });
+    await a.client.call(command, keyOf('x'), value);
+    expect(await times(3, async () => (await a.consume('x')).remaining)).toEqual([99, 98, 97]);
+    expect(await a.client.pttl(keyOf('x'))).toBeGreaterThan(0);
+  }
 });
 
 test('a key that has lost its expiry gets it back, even from a refusal, and keeps its count', async () => {

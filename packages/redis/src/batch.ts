@@ -1,5 +1,6 @@
 import { type Check, Op, type Receipt, type Rule } from 'headgate/store';
 import { KEY_SPAN } from './format.js';
+import { LongLogs, mayBeLong } from './long-logs.js';
 
 const RECEIPT_FIELDS: (keyof Receipt)[] = ['generation', 'time', 'used', 'extra'];
 
@@ -60,6 +61,7 @@ export class Batch {
   readonly #steps: number[] = [];
   readonly #variants: Variant[] = [];
   #hasReceipts = false;
+  #logs: LongLogs | undefined;
   readonly #columns = new Map<string, Column>();
 
   constructor(prefix: string) {
@@ -73,7 +75,9 @@ export class Batch {
       const column = this.#columns.get(check.space.id) ?? this.#addColumn(check);
       const endsStack = at === stack.length - 1;
       if (!column.variant?.serves(check, endsStack)) this.#addVariant(check, endsStack, column);
-      const keyIndex = column.keyIndexes.get(check.key) ?? this.#addKey(check, column);
+      const known = column.keyIndexes.get(check.key);
+      const keyIndex = known ?? this.#addKey(check, column);
+      this.#logs?.note(check, keyIndex, known === undefined);
       this.checks.push(check);
       this.#steps.push(column.variantIndex * KEY_SPAN + keyIndex);
     }
@@ -83,7 +87,8 @@ export class Batch {
   program(serverNow: number): string {
     let rules = '';
     for (const variant of this.#variants) rules += (rules && ',') + variant.toText(serverNow);
-    return `${this.#hasReceipts},[${rules}],${JSON.stringify(this.#steps)}`;
+    const logs = this.#logs?.toText(this.keys.length) ?? false;
+    return `${this.#hasReceipts},${logs},[${rules}],${JSON.stringify(this.#steps)}`;
   }
 
   #addColumn({ space }: Check): Column {
@@ -108,6 +113,7 @@ export class Batch {
     column.variantIndex = this.#variants.push(column.variant);
     check.space.memo = column.variant;
     if (check.op === Op.Add || check.op === Op.Give) this.amends = true;
+    if (mayBeLong(check.rule)) this.#logs ??= new LongLogs();
     if (check.receipt !== undefined) this.#hasReceipts = true;
   }
 }

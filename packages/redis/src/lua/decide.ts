@@ -1,6 +1,7 @@
 import { Op } from 'headgate/store';
 import { KEY_SPAN } from '../format.js';
 import { chooseAlgorithm } from './algorithms.js';
+import { readLongLogs, readValues, writeLongLogs } from './long-logs.js';
 import { packState, readState, state } from './state.js';
 import { answer, commit, weigh } from './step.js';
 
@@ -19,14 +20,12 @@ const EXPIRY_GRAIN_MS = 250;
 export const decide = `
 local call, floor, sub, unpack, keys = redis.call, math.floor, string.sub, unpack, KEYS
 local packBytes, unpackBytes, CEILING = struct.pack, struct.unpack, 2 ^ 52
-local number, deadline, keepMs, givenNow, receipts, rules, steps = unpack(cjson.decode(ARGV[1]))
+local number, deadline, keepMs, givenNow, receipts, logs, rules, steps = unpack(cjson.decode(ARGV[1]))
 local clock = call('TIME')
 local micros = clock[1] * 1000000 + clock[2]
 local serverNow = floor(micros / 1000)
 local now = givenNow or serverNow
-
-local values = call('MGET', unpack(keys))
-local last = values[1]
+${readValues}local last = values[1]
 if last and #last >= 16 and unpackBytes('<d', last, 9) == number then return last end
 if serverNow > deadline then return packBytes('<d', serverNow) end
 ${state}
@@ -35,8 +34,10 @@ local loaded, id, op, cost, need, limit, capacity, windowMs, aheadMs, endsStack,
 local inHand
 local built, chosen, advance, charge, giveBack, idleAt
 
--- By key: a value to write whole, the latest head (until there is one, the value), and when the key ends.
-local wholes, heads, ends = {}, { unpack(values) }, { false, false }
+-- By key: a value to write whole, when the key ends, and the latest head (until there is one, the value).
+local wholes, ends = {}, { false, false }
+${readLongLogs}
+local heads = { unpack(values) }
 -- Made from the steps only for its size, since growing a table is slow.
 local answers = { packBytes('<dd', serverNow, number), unpack(steps) }
 -- A stack is run as if admitted. If a later step refuses, its keys are put back, and it is run as refused.
@@ -91,8 +92,7 @@ end
 
 -- Out of memory or on a replica the first write fails, and so nothing has been written.
 local reply = table.concat(answers)
-call('SET', keys[1], reply, 'PX', keepMs)
--- Under a given clock, keys must not expire by Redis's.
+call('SET', keys[1], reply, 'PX', keepMs)${writeLongLogs}-- Under a given clock, keys must not expire by Redis's.
 local shift, furthest, texts = serverNow - now + (givenNow and 6e5 or 0) + ${EXPIRY_GRAIN_MS}, now + 3e12, {}
 for key = 2, #keys do
   local expiry = ends[key]

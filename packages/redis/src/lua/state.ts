@@ -1,4 +1,5 @@
 import { ENTRY_BYTES, Head } from '../format.js';
+import { untrim } from './long-logs.js';
 
 /**
  * The state of the key in hand is in locals, since a table for each key would cost as much as its decision.
@@ -24,6 +25,7 @@ if size == ${Head.Short.bytes} then
   layout, lockedUntil, oldest, count = layout == ${Head.Short.mark}, 0, 0, 0
 elseif size >= ${Head.Long.bytes} and size % ${ENTRY_BYTES} == ${Head.Long.bytes % ENTRY_BYTES} then
   layout, generation, time, used, extra, lockedUntil, oldest, count = unpackBytes(LONG, head)
+  if layout == ${Head.Trimmed.mark} and size > ${Head.Long.bytes} then ${untrim} end
   layout = layout == ${Head.Long.mark} and lockedUntil <= now + 4e11 and count <= CEILING
 elseif size == 16 and string.find(value, '^%d+$') then
   local first = tonumber(value)
