@@ -9,13 +9,14 @@ import type { Pace } from '../measure/turns.js';
 import { PEERS } from '../peers/peer.js';
 import { Scoreboard, type Target } from '../report/scoreboard.js';
 import { gridOf, type Table } from '../report/table.js';
+import { amount } from '../settings.js';
 import { CONTROL, cpuContestant, type Traffic, WITH_METRICS } from './contestant.js';
 
 const CONTESTANT = require.resolve('./contestant.js');
-const PACE: Pace = { warmUpMs: 500, warmUpCount: 8_000, turnMs: 8, fills: 'cpuUs', rounds: 50 };
+const PACE: Pace = { warmUpMs: 500, warmUpCount: 8_000, turnMs: 8, fills: 'cpuUs', rounds: 30 };
 
-/** An Express request takes ten times as long as the difference that is looked for. */
-const EXPRESS_PACE: Pace = { ...PACE, rounds: 200 };
+/** The compiler makes better code in one thread than in another, by more than the differences that are looked for. */
+const HEATS = amount(5, 1);
 
 const PLAIN: Traffic = { quotas: ONE, family: 'IPv4', status: 200 };
 const TRAFFIC: Record<string, Traffic> = {
@@ -53,7 +54,11 @@ export async function cpuTables(): Promise<Table[]> {
           ...(traffic === PLAIN ? [WITH_METRICS, CONTROL] : []),
         ];
         const entries = byName(names, (name) => job(CONTESTANT, cpuContestant, framework, name, traffic));
-        const results = await contest(row, entries, framework === 'express' ? EXPRESS_PACE : PACE);
+        const results = byName(names, (): Rounds => []);
+        for (let heat = 0; heat < HEATS; heat++) {
+          for (const [name, rounds] of Object.entries(await contest(row, entries, PACE)))
+            results[name]?.push(...rounds);
+        }
         const figures = mapValues(results, (rounds) => cpuAbove(rounds, 'limiter', 'headers'));
         board.add(row, figures, 'µs', targetsOf(framework, traffic));
 
