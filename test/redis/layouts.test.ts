@@ -26,7 +26,7 @@ test('a key with one hit is an integer, and grows into a log', async () => {
 test.each(['sliding-window', 'sliding-log', 'sliding-counter', 'fixed-window', 'token-bucket'] as const)(
   "%s: a key's first hit can be refunded, but not after a reset",
   async (algorithm) => {
-    const { limiter } = setUp({ algorithm, window: '365d' });
+    const { limiter } = setUp({ algorithm, limit: 100, window: '365d' });
     await (await limiter.consume('a')).refund();
     expect(await used(limiter, 'a')).toEqual([0]);
 
