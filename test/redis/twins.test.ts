@@ -198,3 +198,21 @@ test.each(['sliding-window', 'sliding-counter', 'fixed-window', 'token-bucket', 
   },
   600_000,
 );
+
+test('a refund to a tally that has ended takes nothing from the next', async () => {
+  const clock = manualClock();
+  const [memory, redis] = [memoryStore(), redisStore(client, { prefix: `${++stores}:`, clock })];
+  for (const apply of [(stack) => memory.apply(stack, clock), (stack) => redis.apply(stack, DEADLINE)]) {
+    const { main } = side({ window: 1000 }, apply);
+    const rule = main.policy.allowance(9, 9, { algorithm: tally });
+    const run = async (check) => {
+      await apply([check]);
+      return check;
+    };
+    const earlier = await run(new Check(main, rule, Op.Add, 1));
+    clock.advance(1000);
+    const later = await run(new Check(main, rule, Op.Add, 2));
+    expect((await run(earlier.undo(1))).used).toBe(2);
+    expect((await run(later.undo(1))).used).toBe(1);
+  }
+});
