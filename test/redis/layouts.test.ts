@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { waitFor } from '@headgate/rig';
 import { createLimiter, type Policy } from 'headgate';
 import { expect, test } from 'vitest';
@@ -9,14 +10,14 @@ function setUp(policy: Partial<Policy> = {}) {
   const [client, prefix] = [connect(server), newPrefix()];
   const policies = { name: 'api', limit: 3, window: '1m', ...policy } as Policy;
   const key = async () => (await client.keys(`${prefix}api:*`))[0];
-  return { client, key, policies, limiter: instance(client, { policies, redis: { prefix } }) };
+  return { client, key, limiter: instance(client, { policies, redis: { prefix } }) };
 }
 
 test('a key with one hit is an integer, and grows into a log', async () => {
   const { client, key, limiter } = setUp();
   await limiter.consume('a');
   expect([await client.object('ENCODING', await key()), await used(limiter, 'a')]).toEqual(['int', [1]]);
-  await new Promise((resolve) => setTimeout(resolve, 5));
+  await sleep(5);
   expect((await limiter.consume('a')).remaining).toBe(1);
   expect(await client.strlen(await key())).toBe(44);
   const ttl = await client.pttl(await key());

@@ -3,8 +3,8 @@ import type { Limiter } from 'headgate';
 
 // The libraries are loaded on use, so that the many threads without metrics start sooner.
 
-/** Follows the name of one of Headgate's contestants, where its Prometheus metrics are registered. */
-export const METERED = ', Prometheus';
+/** Headgate, with its Prometheus metrics registered. */
+export const WITH_METRICS = 'Headgate, Prometheus';
 
 /** A limiter's metrics. */
 export interface Metrics {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import type { Server } from 'node:http';
 import { createLimiter } from 'headgate';
 import { BODY, type FrameworkId, loadFramework } from '../apps/framework.js';
-import { assertScraped, METERED, type Metrics, withPrometheus } from '../apps/metrics.js';
+import { assertScraped, type Metrics, WITH_METRICS, withPrometheus } from '../apps/metrics.js';
 import { ipv4, ipv6, listOf, visitsToFirst } from '../load/clients.js';
 import { Feeder } from '../load/feeder.js';
 import { forwardedFor, type Reply, usedBy } from '../load/messages.js';
@@ -18,8 +18,6 @@ export interface Traffic {
   status: 200 | 429;
 }
 
-/** Headgate, with its Prometheus metrics registered. */
-export const WITH_METRICS = `Headgate${METERED}`;
 /** A second copy of the baseline in a limiter's place. It should measure zero. */
 export const CONTROL = 'Control';
 

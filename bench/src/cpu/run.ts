@@ -1,4 +1,5 @@
 import { FRAMEWORKS, type FrameworkId } from '../apps/framework.js';
+import { WITH_METRICS } from '../apps/metrics.js';
 import { ONE, SCARCE, THREE } from '../load/quotas.js';
 import { contest, cpuAbove, overRounds, type Rounds } from '../measure/contest.js';
 import { showFigure } from '../measure/figure.js';
@@ -10,7 +11,7 @@ import { PEERS } from '../peers/peer.js';
 import { Scoreboard, type Target } from '../report/scoreboard.js';
 import { gridOf, type Table } from '../report/table.js';
 import { amount } from '../settings.js';
-import { CONTROL, cpuContestant, type Traffic, WITH_METRICS } from './contestant.js';
+import { CONTROL, cpuContestant, type Traffic } from './contestant.js';
 
 const CONTESTANT = require.resolve('./contestant.js');
 const PACE: Pace = { warmUpMs: 500, warmUpCount: 8_000, turnMs: 8, fills: 'cpuUs', rounds: 30 };

@@ -5,7 +5,7 @@ import { redisStore } from 'headgate/redis';
 import { Cluster, type Redis } from 'ioredis';
 import { type RedisReply, RedisStore } from 'rate-limit-redis';
 import { RateLimiterRedis } from 'rate-limiter-flexible';
-import { METERED, withPrometheus } from '../apps/metrics.js';
+import { WITH_METRICS, withPrometheus } from '../apps/metrics.js';
 import { type Quota, type Quotas, toPolicy } from '../load/quotas.js';
 import { connect, type Nodes, PIPELINED, urlOf } from './connect.js';
 import { type Decider, stacked } from './decider.js';
@@ -25,13 +25,15 @@ interface Place {
   client: Redis | Cluster;
   /** Keeps a contestant's keys apart from the others'. Without one, it has its default. */
   prefix: string | undefined;
-  metered: boolean;
 }
 
 type Make = (quotas: Quotas, place: Place) => Decider | Promise<Decider>;
 
-function headgate(policyOf: (quota: Quota) => Policy, inexact?: string): Make {
-  return async (quotas, { client, prefix, metered }) => {
+function headgate(
+  policyOf: (quota: Quota) => Policy,
+  { inexact, metered }: { inexact?: string; metered?: boolean } = {},
+): Make {
+  return async (quotas, { client, prefix }) => {
     const limiter = createLimiter({ policies: quotas.map(policyOf), store: redisStore(client, { prefix }) });
     const used: Decider['used'] = (decision) =>
       quotas[0].limit - (decision as { remaining: number }).remaining;
@@ -67,12 +69,15 @@ export const BLOCKS_IN_MEMORY = 'rate-limiter-flexible, inMemoryBlockOnConsumed'
 
 const ON_REDIS: Record<string, Make> = {
   Headgate: headgate(toPolicy),
+  [WITH_METRICS]: headgate(toPolicy, { metered: true }),
   // A bucket that refilled at the ample rate would always be full, and Redis would keep no key for it.
   'Headgate, token-bucket': headgate(
     (quota) => ({ ...toPolicy(quota), algorithm: 'token-bucket', limit: 60, burst: quota.limit }),
-    'It refills.',
+    { inexact: 'It refills.' },
   ),
-  'Headgate, leased': headgate((quota) => ({ ...toPolicy(quota), lease: true }), 'It takes units ahead.'),
+  'Headgate, leased': headgate((quota) => ({ ...toPolicy(quota), lease: true }), {
+    inexact: 'It takes units ahead.',
+  }),
   'rate-limiter-flexible': flexible(false),
   [BLOCKS_IN_MEMORY]: flexible(true),
   'rate-limit-redis': peer(async (quota, { client, prefix }) => {
@@ -105,8 +110,7 @@ const ON_REDIS: Record<string, Make> = {
 
 /** The contestant of this name, on a client of its own. */
 export async function onRedis(name: string, quotas: Quotas, nodes: Nodes, prefix?: string): Promise<Decider> {
-  const make = ON_REDIS[name.replace(PIPELINED, '').replace(METERED, '')];
+  const make = ON_REDIS[name.replace(PIPELINED, '')];
   assert(make, `There is no contestant '${name}'.`);
-  const client = await connect(nodes, name.endsWith(PIPELINED));
-  return make(quotas, { client, prefix, metered: name.endsWith(METERED) });
+  return make(quotas, { client: await connect(nodes, name.endsWith(PIPELINED)), prefix });
 }

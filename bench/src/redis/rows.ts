@@ -1,4 +1,4 @@
-import { METERED } from '../apps/metrics.js';
+import { WITH_METRICS } from '../apps/metrics.js';
 import { bothWays } from '../deciders/connect.js';
 import { BLOCKS_IN_MEMORY } from '../deciders/on-redis.js';
 import { ONE, SCARCE, THREE } from '../load/quotas.js';
@@ -29,11 +29,10 @@ const BUSY: Demand = { quotas: ONE, keys: 10_000, callers: 128, admitted: true }
 /** Holds Headgate to the row's first target with its metrics on, too. */
 function withMetrics(row: Row): Row {
   const first = row.targets[0] as Target;
-  const subject = `Headgate${METERED}`;
   return {
     ...row,
-    contestants: [...row.contestants, subject],
-    targets: [...row.targets, { ...first, subject, note: 'Prometheus on' }],
+    contestants: [...row.contestants, WITH_METRICS],
+    targets: [...row.targets, { ...first, subject: WITH_METRICS, note: 'Prometheus on' }],
   };
 }
 

@@ -1,5 +1,5 @@
 import { type RedisServer, startCluster, startRedis } from '@headgate/rig';
-import { METERED } from '../apps/metrics.js';
+import { WITH_METRICS } from '../apps/metrics.js';
 import { addressesOf, PIPELINED } from '../deciders/connect.js';
 import { contest, isHeadgate, overRounds, type Rounds, throughput } from '../measure/contest.js';
 import { giveOwnCore } from '../measure/cores.js';
@@ -41,7 +41,7 @@ async function compete(row: Row, servers: RedisServer[], board: Scoreboard, work
   );
   board.add(row.name, figures, alone ? 'µs' : 'k/s', row.targets);
   for (const [name, rounds] of Object.entries(results)) {
-    if ((isHeadgate(name) && !name.endsWith(METERED)) || name === `hitlimit${PIPELINED}`)
+    if ((isHeadgate(name) && name !== WITH_METRICS) || name === `hitlimit${PIPELINED}`)
       work.rows.push([row.name, name, ...workOf(rounds)]);
   }
 }

@@ -12,5 +12,6 @@ export { OBSERVED_METRICS, type ObservedMetric, type TimedMetric } from './metri
 export { assertMetricsArguments, MetricsFeed, type MetricsOptions } from './metrics/feed.js';
 export type { CompiledPolicy } from './policy/compile.js';
 export { policyDataSchema } from './policy/schema.js';
+export { receiptOf } from './store/check.js';
 export { clockSchema } from './time/clock.js';
 export { duration, toMs } from './time/duration.js';

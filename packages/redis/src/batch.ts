@@ -1,8 +1,7 @@
-import { type Check, Op, type Receipt, type Rule } from 'headgate/store';
+import { receiptOf } from 'headgate/internal';
+import { type Check, Op, type Rule } from 'headgate/store';
 import { KEY_SPAN } from './format.js';
 import { LongLogs, mayBeLong } from './long-logs.js';
-
-const RECEIPT_FIELDS: (keyof Receipt)[] = ['generation', 'time', 'used', 'extra'];
 
 /** The periods before, at and after `time`. The server picks by its own clock. */
 function boundsAround(calendar: NonNullable<Rule['calendar']>, time: number): number[] {
@@ -34,7 +33,7 @@ class Variant {
   toText(serverNow: number): string {
     const { rule, receipt } = this.#check;
     const bounds = rule.calendar ? `[${boundsAround(rule.calendar, serverNow)}]` : false;
-    return `${this.#opening},${bounds},${receipt ? JSON.stringify(receipt, RECEIPT_FIELDS) : false}]`;
+    return `${this.#opening},${bounds},${receipt ? JSON.stringify(receiptOf(receipt)) : false}]`;
   }
 }
 

@@ -294,7 +294,8 @@ export class Gate<Req, Res> {
   /** Each policy applies once to a request, however many stages name it. All gates define one preflight limit. */
   #policiesFor(stage: Stage<Req, Res>): readonly CompiledPolicy[] {
     const selection = stage.deferred ? undefined : stage.route?.selection;
-    let policies = stage.isNew ? (stage.instead ?? this.#engine.parts.registry.appFor(stage.identity)) : [];
+    if (!stage.isNew) return notYetApplied(selection?.own ?? [], stage.visit.verdict);
+    let policies = stage.instead ?? this.#engine.parts.registry.appFor(stage.identity);
     if (selection !== undefined)
       policies = policies === selection.app ? selection.all : [...policies, ...selection.own];
     return stage.isFirst ? policies : notYetApplied(policies, stage.visit.verdict);

@@ -80,10 +80,9 @@ export interface Backend {
   run(checks: Check[]): Pending;
 }
 
-/** The answered checks, in an array of their own. */
-export function answersTo(backend: Backend, checks: readonly Check[]): MaybePromise<Check[]> {
-  const answers = [...checks];
-  return backend.run(answers)?.then(() => answers) ?? answers;
+/** `run`, giving the same array once it holds the answers. */
+export function answersTo(backend: Backend, checks: Check[]): MaybePromise<Check[]> {
+  return backend.run(checks)?.then(() => checks) ?? checks;
 }
 
 /** Gives back up to `units` of a charge, to whoever made it. */

@@ -1,7 +1,8 @@
 import { charges, Op, vetoes } from '../algorithms/step.js';
+import { andThen } from '../base/maybe-promise.js';
 import type { Place } from '../policy/subject.js';
 import type { Clock } from '../time/clock.js';
-import { type Backend, type Check, giveBack, isAttempt, type Pending } from './check.js';
+import { answersTo, type Backend, type Check, giveBack, isAttempt, type Pending } from './check.js';
 import type { Lease } from './lease/lease.js';
 import { LeaseTable } from './lease/lease-table.js';
 import { type GuardedBackend, Supply } from './lease/supply.js';
@@ -92,8 +93,7 @@ export class Leases implements Backend {
     const { backend } = this.#supply;
     const asked = admitted ? forStore : forStore.filter(isAttempt);
     for (const check of forStore) if (!asked.includes(check)) check.source = 'unasked';
-    const answers = [...asked];
-    const takeIn = (): undefined => {
+    return andThen(answersTo(backend, [...asked]), (answers): undefined => {
       const refused = answers.some(vetoes);
       for (const [at, check] of checks.entries()) {
         const answer = answers[asked.indexOf(check)];
@@ -102,7 +102,6 @@ export class Leases implements Backend {
         if (answer?.op === Op.Add && answer.room < 0) void this.drop(answer);
         checks[at] = answer ?? check;
       }
-    };
-    return backend.run(answers)?.then(takeIn) ?? takeIn();
+    });
   }
 }

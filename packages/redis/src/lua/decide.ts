@@ -25,7 +25,8 @@ local clock = call('TIME')
 local micros = clock[1] * 1000000 + clock[2]
 local serverNow = floor(micros / 1000)
 local now = givenNow or serverNow
-${readValues}local last = values[1]
+${readValues}
+local last = values[1]
 if last and #last >= 16 and unpackBytes('<d', last, 9) == number then return last end
 if serverNow > deadline then return packBytes('<d', serverNow) end
 ${state}
@@ -92,7 +93,9 @@ end
 
 -- Out of memory or on a replica the first write fails, and so nothing has been written.
 local reply = table.concat(answers)
-call('SET', keys[1], reply, 'PX', keepMs)${writeLongLogs}-- Under a given clock, keys must not expire by Redis's.
+call('SET', keys[1], reply, 'PX', keepMs)
+${writeLongLogs}
+-- Under a given clock, keys must not expire by Redis's.
 local shift, furthest, texts = serverNow - now + (givenNow and 6e5 or 0) + ${EXPIRY_GRAIN_MS}, now + 3e12, {}
 for key = 2, #keys do
   local expiry = ends[key]

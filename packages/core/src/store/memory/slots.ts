@@ -39,11 +39,11 @@ export class Slots {
   loadIf(slot: number, table: number, key: string, state: State): boolean {
     const cells = this.#cells;
     const at = slot * WIDTH;
-    const label = this.#words[at * 2 + LABEL] as number;
-    const held = this.#keys[slot];
+    const heldTable = this.tableOf(slot);
+    const heldKey = this.keyOf(slot);
     const rest = this.#rests?.[slot];
     const time = cells[at + TIME] as number;
-    if (label >>> 4 !== table || held !== key) return false;
+    if (heldTable !== table || heldKey !== key) return false;
     state.time = time;
     state.used = cells[at + USED] as number;
     state.extra = cells[at + EXTRA] as number;
