@@ -108,6 +108,36 @@ importers:
       '@fastify/under-pressure':
         specifier: 9.2.0
         version: 9.2.0
+      '@headgate/admin':
+        specifier: workspace:*
+        version: link:../packages/admin
+      '@headgate/client':
+        specifier: workspace:*
+        version: link:../packages/client
+      '@headgate/core':
+        specifier: workspace:*
+        version: link:../packages/core
+      '@headgate/express':
+        specifier: workspace:*
+        version: link:../packages/express
+      '@headgate/fastify':
+        specifier: workspace:*
+        version: link:../packages/fastify
+      '@headgate/file':
+        specifier: workspace:*
+        version: link:../packages/file
+      '@headgate/koa':
+        specifier: workspace:*
+        version: link:../packages/koa
+      '@headgate/opentelemetry':
+        specifier: workspace:*
+        version: link:../packages/opentelemetry
+      '@headgate/prometheus':
+        specifier: workspace:*
+        version: link:../packages/prometheus
+      '@headgate/redis':
+        specifier: workspace:*
+        version: link:../packages/redis
       '@headgate/rig':
         specifier: workspace:*
         version: link:../packages/rig
@@ -156,6 +186,36 @@ importers:
 
   examples:
     devDependencies:
+      '@headgate/admin':
+        specifier: workspace:*
+        version: link:../packages/admin
+      '@headgate/client':
+        specifier: workspace:*
+        version: link:../packages/client
+      '@headgate/core':
+        specifier: workspace:*
+        version: link:../packages/core
+      '@headgate/express':
+        specifier: workspace:*
+        version: link:../packages/express
+      '@headgate/fastify':
+        specifier: workspace:*
+        version: link:../packages/fastify
+      '@headgate/file':
+        specifier: workspace:*
+        version: link:../packages/file
+      '@headgate/koa':
+        specifier: workspace:*
+        version: link:../packages/koa
+      '@headgate/opentelemetry':
+        specifier: workspace:*
+        version: link:../packages/opentelemetry
+      '@headgate/prometheus':
+        specifier: workspace:*
+        version: link:../packages/prometheus
+      '@headgate/redis':
+        specifier: workspace:*
+        version: link:../packages/redis
       '@headgate/rig':
         specifier: workspace:*
         version: link:../packages/rig
@@ -189,6 +249,9 @@ importers:
 
   packages/cli:
     dependencies:
+      '@headgate/core':
+        specifier: workspace:*
+        version: link:../core
       '@headgate/file':
         specifier: workspace:*
         version: link:../file
