@@ -1,12 +1,14 @@
 import { Op, vetoes } from '../algorithms/step.js';
 import { andThen, type MaybePromise, whenAll } from '../base/maybe-promise.js';
-import { type CompiledPolicy, fleetRule } from '../policy/compile.js';
-import { unitsFor } from '../policy/cost.js';
+import type { Identity } from '../identity/identity.js';
+import type { CompiledPolicy } from '../policy/compile.js';
+import { type Cost, unitsFor } from '../policy/cost.js';
 import { KeySpace, type Reason } from '../policy/key-space.js';
 import type { Place } from '../policy/subject.js';
 import type { Shedder } from '../shed/shedder.js';
 import { answersTo, Check, isShadow } from '../store/check.js';
 import type { Ask } from './ask.js';
+import { ruleForAddition } from './current-rule.js';
 import { reasonOf, retryAfterOf } from './decision.js';
 import { clientOf } from './events.js';
 import type { Parts } from './parts.js';
@@ -67,7 +69,7 @@ export class Engine implements Keeper {
       checks[size++] = check;
     }
     const applying = size < checks.length ? checks.slice(0, size) : checks;
-    return ask.total === undefined ? applying : applying.concat(ask.verdict.topUps(this, ask.total));
+    return ask.total === undefined ? applying : applying.concat(this.#topUps(ask, ask.total));
   }
 
   /** Turns the store's answer into the decision. */
@@ -98,8 +100,8 @@ export class Engine implements Keeper {
     return this.#queueing.handBack(charge, units);
   }
 
-  addTo(charge: Check, units: number): MaybePromise<Check> {
-    const rule = fleetRule(charge.rule);
+  addTo(charge: Check, units: number, identity: Identity): MaybePromise<Check> {
+    const rule = ruleForAddition(this.parts, charge, identity);
     return andThen(answersTo(this.parts.storage, [new Check(charge, rule, Op.Add, units)]), (answers) => {
       const added = answers[0] as Check;
       return andThen(isShadow(charge) ? undefined : this.#warn(added), () => added);
@@ -116,6 +118,12 @@ export class Engine implements Keeper {
     if (this.#starting instanceof Promise) await this.#starting;
     this.#starting = undefined;
     return this.decide(ask);
+  }
+
+  #topUps(ask: Ask, total: Cost): Check[] {
+    const checks = ask.verdict.topUps(this, total);
+    for (const check of checks) check.rule = ruleForAddition(this.parts, check, ask.verdict.identity);
+    return checks;
   }
 
   #sheds(shedder: Shedder, { verdict, identity }: Ask): boolean {

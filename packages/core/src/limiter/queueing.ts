@@ -1,8 +1,8 @@
 import { vetoes } from '../algorithms/step.js';
 import { andThen, type MaybePromise } from '../base/maybe-promise.js';
-import { fleetRule } from '../policy/compile.js';
 import { answersTo, type Check, giveBack, isAttempt } from '../store/check.js';
 import type { Ask } from './ask.js';
+import { currentRule, ruleForAddition } from './current-rule.js';
 import type { Parts } from './parts.js';
 import { shadowUnlessEnforced } from './rollout.js';
 import type { Applicant } from './waiting-lines.js';
@@ -56,23 +56,13 @@ export class Queueing {
     };
   }
 
-  /** The same question, under the limit as it stands now: a reload or an override may have come meanwhile. */
+  /** The same question, under the limit as it stands now. */
   #renewed(last: Check, ask: Ask): Check {
-    const { registry, overrides } = this.#parts;
-    const check = last.again(last.rule.original ?? fleetRule(last.rule));
-    const { policy } = check.rule;
-    // A top-up stays with the policy of the charge that it adds to, so that the two are settled as one.
+    const { policy } = last.rule;
+    const identity = ask.identityFor(policy);
     const isTopUp = !ask.policies.some(({ name }) => name === policy.name);
-    const current = isTopUp ? undefined : registry.find(policy.name);
-    if (current !== undefined && current !== policy && current.subject.has(check.space)) {
-      try {
-        check.rule = current.allowanceFor(ask.identityFor(policy));
-      } catch {
-        // This runs from a timer. New requests report what is wrong with the new limit's function.
-      }
-    }
+    const check = last.again((isTopUp ? ruleForAddition : currentRule)(this.#parts, last, identity));
     check.op = check.rule.policy.op;
-    overrides.index.apply(check);
     shadowUnlessEnforced(check);
     return check;
   }

@@ -3,7 +3,7 @@ import { UNKNOWN_WAIT_MS } from '../algorithms/algorithm.js';
 import { Op } from '../algorithms/step.js';
 import { andThen, type MaybePromise, whenAll } from '../base/maybe-promise.js';
 import type { Identity } from '../identity/identity.js';
-import { type CompiledPolicy, fleetRule } from '../policy/compile.js';
+import type { CompiledPolicy } from '../policy/compile.js';
 import { assertCost, type Cost, unitsFor } from '../policy/cost.js';
 import type { Reason } from '../policy/key-space.js';
 import type { Ticket } from '../shed/shedder.js';
@@ -24,7 +24,7 @@ export interface Keeper {
   find(name: string): CompiledPolicy | undefined;
   giveBack(charge: Check, units: number): MaybePromise<unknown>;
   /** Charges `units` more to the same key, and gives the new charge. */
-  addTo(charge: Check, units: number): MaybePromise<Check>;
+  addTo(charge: Check, units: number, identity: Identity): MaybePromise<Check>;
 }
 
 /** What only a request with several stages, a settled cost or a place under `shed` needs. */
@@ -155,7 +155,7 @@ export class Verdict implements Decision {
       const units = unitsFor(total, policy) ?? 0;
       const missing = units - this.#paid(policy);
       if (missing <= 0 || earlier.waitMs > 0 || this.#keeperOf(policy) !== keeper) return [];
-      const check = new Check(earlier, fleetRule(earlier.rule), earlier.op, missing);
+      const check = new Check(earlier, earlier.rule, earlier.op, missing);
       check.need = units;
       return [check];
     });
@@ -198,7 +198,7 @@ export class Verdict implements Decision {
       if (total === undefined || check.waitMs > 0 || this.#more().closed.has(policy)) return undefined;
       const overrun = total - this.#paid(policy);
       if (overrun <= 0) return this.#lower(policy, total);
-      return andThen(this.#keeperOf(policy).addTo(check, overrun), (added) =>
+      return andThen(this.#keeperOf(policy).addTo(check, overrun, this.identity), (added) =>
         this.#more().charges.push(added),
       );
     });

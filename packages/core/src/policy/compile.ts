@@ -65,6 +65,17 @@ export function fleetRule(rule: Allowance): Allowance {
   return rule.whole ?? rule;
 }
 
+/**
+ * `rule`, with the window that a reload has since given its key. Every step forgets what lies outside its rule's
+ * window, so a late one under a shorter window would wipe out usage that still counts.
+ */
+export function inCurrentWindow(rule: Allowance, { owner }: KeySpace): Allowance {
+  const { policy } = rule;
+  if (owner === undefined || owner === policy || policy.kind === 'concurrency') return rule;
+  const { windowMs, calendar } = owner;
+  return policy.allowance(rule.limit, rule.capacity, { ...rule, windowMs, calendar });
+}
+
 export interface CompiledBan {
   readonly after: number;
   readonly withinMs: number;

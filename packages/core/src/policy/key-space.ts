@@ -1,3 +1,5 @@
+import type { Rule } from '../algorithms/algorithm.js';
+
 /** What sort of thing a key stands for. Metrics go by this, never by the key. */
 export type KeyKind = 'ip' | 'account' | 'global';
 
@@ -18,6 +20,8 @@ export class KeySpace {
   readonly kind: KeyKind;
   /** For a store to keep what it has worked out about this space. */
   memo: unknown = undefined;
+  /** The policy that was last loaded to count here. */
+  owner: Pick<Rule, 'windowMs' | 'calendar'> | undefined = undefined;
 
   admitted = 0;
   readonly refused = new Map<Reason, number>();

@@ -66,6 +66,7 @@ export class Registry {
 
   install(set: PolicySet): void {
     this.#listed = set;
+    for (const policy of set.values()) policy.subject.claim(policy);
     this.app = [...set.values()].filter((policy) => policy.definition.scope !== 'route');
     this.#shortlist = Shortlist.of(this.app);
   }

@@ -147,6 +147,11 @@ export class Subject {
     place.key = joinKeys(this.#find(identity, 'request') ?? this.#lacking());
   }
 
+  /** Makes its spaces those of `owner`. */
+  claim(owner: KeySpace['owner']): void {
+    for (const space of this.#spaces) space.owner = owner;
+  }
+
   has(space: KeySpace): boolean {
     return this.#spaces.includes(space);
   }

@@ -1,6 +1,6 @@
 import { Op } from '../algorithms/step.js';
 import type { MaybePromise } from '../base/maybe-promise.js';
-import { fleetRule } from '../policy/compile.js';
+import { fleetRule, inCurrentWindow } from '../policy/compile.js';
 import { KeyedMap } from '../policy/key-space.js';
 import { type Clock, wallTime } from '../time/clock.js';
 import { answersTo, type Backend, Check, giveBack, type Lender } from './check.js';
@@ -78,7 +78,7 @@ export class Backlog {
   /** Sends it all, for as long as `healthy` holds. What fails unapplied comes back through `keep`. */
   async send(healthy: () => boolean): Promise<void> {
     while (this.#refunds.length > 0 && healthy()) {
-      await Promise.all(this.#refunds.splice(0, SENT_AT_ONCE).map((refund) => this.#backend.run([refund])));
+      await Promise.all(this.#refunds.splice(0, SENT_AT_ONCE).map((refund) => this.#deliver(refund)));
     }
     const debts = this.#debts.values();
     while (debts.length > 0 && healthy()) {
@@ -106,7 +106,12 @@ export class Backlog {
     this.#debts.delete(debt.addition);
     // Nothing is owed once its period's counter is gone, or all of it has been refunded.
     if (wallTime(this.#clock) >= debt.periodEnd || debt.addition.cost === 0) return undefined;
-    debt.sent = answersTo(this.#backend, [debt.addition]);
+    debt.sent = this.#deliver(debt.addition);
     return debt.sent;
+  }
+
+  #deliver(check: Check): MaybePromise<Check[]> {
+    check.rule = inCurrentWindow(check.rule, check.space);
+    return answersTo(this.#backend, [check]);
   }
 }

@@ -1,7 +1,7 @@
 import type { Receipt } from '../algorithms/algorithm.js';
 import { Op, type Step } from '../algorithms/step.js';
 import type { MaybePromise } from '../base/maybe-promise.js';
-import type { Allowance } from '../policy/compile.js';
+import { type Allowance, inCurrentWindow } from '../policy/compile.js';
 import type { KeySpace } from '../policy/key-space.js';
 import type { Place } from '../policy/subject.js';
 
@@ -58,7 +58,8 @@ export class Check implements Step, Place {
 
   /** The check that gives back up to `units` of this one's charge. From here on they count as given. */
   undo(units: number): Check {
-    const refund = new Check(this, this.rule, Op.Give, Math.min(units, this.charged));
+    const rule = inCurrentWindow(this.rule, this.space);
+    const refund = new Check(this, rule, Op.Give, Math.min(units, this.charged));
     refund.receipt = receiptOf(this);
     this.charged -= refund.cost;
     this.used -= refund.cost;
