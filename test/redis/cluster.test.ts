@@ -1,9 +1,10 @@
 import { type RedisCluster, type RedisServer, startCluster, waitFor } from '@headgate/rig';
-import type { Policy } from 'headgate';
+import { createLimiter, type Limiter, type Policy } from 'headgate';
 import { manualClock } from 'headgate/testing';
 import { Cluster } from 'ioredis';
 import { Cluster as Cluster5 } from 'ioredis5';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { Head } from '../../packages/redis/src/format.js';
 import { admitted, adopt, commandCounts, instance, MID_MONTH, newPrefix, times, used } from './fixture.js';
 
 let cluster: RedisCluster;
@@ -82,6 +83,33 @@ test('a stack by IP, user and all is never over a limit, and its refusals cost n
     for (const [at, limit] of Object.values(limits).entries()) expect(counts[at]).toBeLessThanOrEqual(limit);
   }
   expect(limiters.flatMap(({ changes }) => changes)).toEqual([]);
+});
+
+test('a log that is read and written in parts counts as one in memory does', async () => {
+  const [client, clock, prefix] = [connect(), manualClock(MID_MONTH), newPrefix()];
+  const policies: Policy = { name: 'api', algorithm: 'sliding-log', limit: 80, window: 1000 };
+  const memory = createLimiter({ policies, clock });
+  const limiter = instance(client, { policies, clock, redis: { prefix, clock } });
+  const callers = Array.from({ length: 12 }, (_, index) => `u${index}`);
+  const play = async (side: Limiter, cost: number) => {
+    const decisions = await Promise.all([...callers, ...callers].map((who) => side.consume(who, { cost })));
+    const usage = await Promise.all(callers.map((who) => side.usage(who)));
+    return [decisions.map(({ allowed, retryAfterMs }) => [allowed, retryAfterMs]), usage];
+  };
+  const trimmedOn = new Set<RedisServer>();
+  for (let turn = 0; turn < 150; turn++) {
+    clock.advance(20);
+    const cost = turn % 10 === 9 ? 4 : 1;
+    expect(await play(limiter, cost), `turn ${turn}`).toEqual(await play(memory, cost));
+    if (turn % 10 > 0) continue;
+    for (const node of cluster.nodes)
+      for (const key of await keysOn(node, `${prefix}*api:wc:*`)) {
+        if ((await client.getBuffer(key))?.[0] === Head.Trimmed.mark) trimmedOn.add(node);
+        expect(await client.pttl(key)).toBeGreaterThan(0);
+      }
+  }
+  expect(trimmedOn.size).toBe(cluster.nodes.length);
+  expect(limiter.changes).toEqual([]);
 });
 
 /** Two quotas whose keys are on different nodes. `node` holds the tenant's. */
