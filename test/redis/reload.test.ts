@@ -74,6 +74,22 @@ describe.each([
     });
   });
 
+  test.each([10, 100])(
+    'gets no refund from a shorter window that it has left, at a limit of %i',
+    async (limit) => {
+      const { limiter, clock } = start({ name: 'api', algorithm: 'sliding-log', limit, window: '10s' });
+      const half = () => limiter.consume('x', { cost: limit / 2 });
+      const early = await half();
+      limiter.reload({ name: 'api', algorithm: 'sliding-log', limit, window: '1s' });
+      for (const pauseMs of [600, 600]) {
+        clock.advance(pauseMs);
+        await half();
+      }
+      await early.refund();
+      expect(await used(limiter, 'x')).toEqual([limit]);
+    },
+  );
+
   test('warns of an overrun by the new limit', async () => {
     const api = { name: 'api', window: '1h', warnAt: 0.8 };
     const { limiter } = start({ ...api, limit: 10 });
