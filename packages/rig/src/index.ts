@@ -8,7 +8,7 @@
  * await server.restart();
  * await server.stop();
  */
-export { type RedisCluster, startCluster } from './cluster.js';
+export { type RedisCluster, type SlotMove, startCluster } from './cluster.js';
 export { type ProxyDelay, startProxy, type TcpProxy } from './proxy.js';
 export { type SentinelGroup, startSentinel } from './sentinel.js';
 export { type RedisServer, startRedis } from './server.js';

@@ -1,0 +1,221 @@
+import { type RedisCluster, type RedisServer, type SlotMove, startCluster, waitFor } from '@headgate/rig';
+import type { Limiter, Policy } from 'headgate';
+import { manualClock } from 'headgate/testing';
+import { Cluster, type ClusterOptions } from 'ioredis';
+import { Cluster as Cluster5 } from 'ioredis5';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { admitted, adopt, instance, MID_MONTH, newPrefix, times, used } from './fixture.js';
+
+const CLUSTERS = [
+  { version: 6, Client: Cluster },
+  { version: 5, Client: Cluster5 as unknown as typeof Cluster },
+];
+/** A client that follows redirections for as long as a test takes, and one that soon gives up. */
+const PATIENT = { maxRedirections: 10_000, retryDelayOnTryAgain: 10 };
+const HASTY = { retryDelayOnTryAgain: 1 };
+
+const policies: Policy[] = [
+  { name: 'api', limit: 10, window: '1h' },
+  { name: 'month', limit: 100, calendar: 'month' },
+  { name: 'jobs', algorithm: 'concurrency', limit: 20 },
+];
+const GRANT = { for: '1h', owner: 'support', reason: 'import' } as const;
+
+/** Two instances, on a clock that stands still so that no permit lapses or is renewed. */
+async function pair(cluster: RedisCluster, Client: typeof Cluster, options: ClusterOptions) {
+  const prefix = newPrefix();
+  const clock = manualClock(MID_MONTH);
+  const member = async () => {
+    const seeds = cluster.nodes.map(({ host, port }) => ({ host, port }));
+    const client = adopt(new Client(seeds, options));
+    const limiter = instance(client, { policies, clock, redis: { prefix, clock } });
+    await limiter.overrides();
+    return Object.assign(limiter, { client });
+  };
+  /** The slot of a key that matches `pattern` after the prefix. */
+  const slotOf = async (pattern: string) => {
+    const keys = await Promise.all(
+      cluster.nodes.map((node) => node.command<string[]>('KEYS', prefix + pattern)),
+    );
+    return (cluster.nodes[0] as RedisServer).command<number>('CLUSTER', 'KEYSLOT', keys.flat()[0] as string);
+  };
+  return { a: await member(), b: await member(), slotOf };
+}
+
+/** Keeps `node`'s replies from the client. The function it gives breaks the connection, which loses them. */
+function withhold(client: Cluster, node: RedisServer) {
+  const stream = client.nodes().find(({ options }) => options.port === node.port)?.stream;
+  if (!stream) throw new Error(`The client has no connection to port ${node.port}.`);
+  stream.pause();
+  return () => stream.destroy();
+}
+
+function overrideArrives(limiter: Limiter, who: string, limit: number) {
+  return waitFor('the override to arrive', async () => (await limiter.usage(who))[0]?.limit === limit);
+}
+
+describe.each(CLUSTERS)('resharding, with ioredis $version', ({ Client }) => {
+  let cluster: RedisCluster;
+  beforeAll(async () => {
+    cluster = await startCluster();
+  });
+  afterAll(() => cluster.stop());
+
+  const isRate = (key: string) => key.includes('}api:');
+
+  async function open(slot: number) {
+    const move = await cluster.planMove(slot);
+    await move.startImporting();
+    await move.startMigrating();
+    return move;
+  }
+
+  async function complete(move: SlotMove) {
+    await move.migrate();
+    await move.finish();
+  }
+
+  /** How many calls the two masters have answered with TRYAGAIN. */
+  async function deferrals({ from, to }: SlotMove) {
+    const stats = await Promise.all([from, to].map((node) => node.command<string>('INFO', 'errorstats')));
+    return stats.reduce((sum, text) => sum + Number(/TRYAGAIN:count=(\d+)/.exec(text)?.[1] ?? 0), 0);
+  }
+
+  test('a client is charged once at each step that finds its keys on one master', async () => {
+    const { a, b, slotOf } = await pair(cluster, Client, PATIENT);
+    const first = await a.consume('x');
+    const move = await cluster.planMove(await slotOf('*api:*:x'));
+    const steps = [move.startImporting, move.startMigrating, move.migrate, move.finish];
+    for (const [at, step] of steps.entries()) {
+      await step();
+      expect(await a.consume('x')).toMatchObject({ allowed: true, degraded: false });
+      expect(await used(a, 'x')).toEqual([at + 2, at + 2, at + 2]);
+    }
+    await first.release();
+    expect(await used(b, 'x')).toEqual([5, 5, 4]);
+    expect(admitted(await times(10, (index) => (index % 2 ? a : b).consume('x')))).toBe(5);
+    expect([...a.changes, ...b.changes]).toEqual([]);
+  });
+
+  test.each([
+    { keys: 'on both masters', before: 1 },
+    { keys: 'new', before: 0 },
+  ])('a call whose keys are $keys waits for the move, and is charged once', async ({ before }) => {
+    const { a, b, slotOf } = await pair(cluster, Client, PATIENT);
+    await a.consume('x');
+    const slot = await slotOf('*api:*:x');
+    if (before === 0) await a.reset('x');
+    const move = await open(slot);
+    await move.migrate(isRate);
+    const earlier = await deferrals(move);
+    const decision = a.consume('x');
+    await waitFor('the call to be deferred', async () => (await deferrals(move)) > earlier);
+    // This client is in another partition.
+    expect(await a.consume('y')).toMatchObject({ allowed: true, degraded: false });
+    await complete(move);
+    expect(await decision).toMatchObject({ allowed: true, degraded: false });
+    expect(await used(b, 'x')).toEqual([before + 1, before + 1, before + 1]);
+    expect(a.changes).toEqual([]);
+  });
+
+  test('a move that outlasts the retries is an outage, which ends by itself', async () => {
+    const { a, slotOf } = await pair(cluster, Client, HASTY);
+    await times(3, () => a.consume('x'));
+    const move = await open(await slotOf('*api:*:x'));
+    await move.migrate(isRate);
+    expect(await a.consume('x')).toMatchObject({ allowed: true, degraded: true });
+    await complete(move);
+    await waitFor('the limiter to decide on Redis', async () => !(await a.consume('y')).degraded);
+    expect(await a.consume('x')).toMatchObject({ allowed: true, degraded: false });
+    expect((await used(a, 'x'))[0]).toBe(4);
+  });
+
+  test('a call whose reply is lost is sent to the new master, and charged once', async () => {
+    const { a, b, slotOf } = await pair(cluster, Client, PATIENT);
+    await a.consume('x');
+    const move = await cluster.planMove(await slotOf('*api:*:x'));
+    const lose = withhold(a.client, move.from);
+    const decision = a.consume('x');
+    await waitFor('the call to run', async () => (await used(b, 'x'))[0] === 2);
+    await move.startImporting();
+    await move.startMigrating();
+    await complete(move);
+    lose();
+    expect(await decision).toMatchObject({ allowed: true, degraded: false });
+    expect(await used(b, 'x')).toEqual([2, 2, 2]);
+  });
+
+  test('bans and overrides move with their slots, and later ones still spread', async () => {
+    const { a, b, slotOf } = await pair(cluster, Client, PATIENT);
+    await a.ban('x', { for: '1h', reason: 'abuse' });
+    const id = await a.override('api', { identity: 'y', limit: 30, ...GRANT });
+    const bans = await a.bans();
+    for (const pattern of ['*api:*:x', '{bans.}*', '{overrides.}*'])
+      await complete(await open(await slotOf(pattern)));
+    expect(await b.consume('x')).toMatchObject({ reason: 'banned', degraded: false });
+    expect(new Set(await b.bans())).toEqual(new Set(bans));
+    expect(await b.overrides()).toMatchObject([{ id }]);
+    await a.override('api', { identity: 'z', limit: 40, ...GRANT });
+    await overrideArrives(b, 'z', 40);
+    expect([...a.changes, ...b.changes]).toEqual([]);
+  });
+});
+
+describe('a planned failover', () => {
+  let cluster: RedisCluster;
+  let master: RedisServer;
+  let replica: RedisServer;
+  beforeAll(async () => {
+    cluster = await startCluster();
+    master = cluster.nodes[0] as RedisServer;
+    replica = await cluster.addReplica(master);
+  });
+  afterAll(() => cluster.stop());
+
+  /** Swaps the roles, and resolves once they could be swapped again. */
+  async function failOver() {
+    await replica.command('CLUSTER', 'FAILOVER');
+    [master, replica] = [replica, master];
+    const id = await replica.command<string>('CLUSTER', 'MYID');
+    const asReplica = new RegExp(`^${id} \\S+ \\S*slave `, 'm');
+    for (const node of new Set([...cluster.nodes, master, replica])) {
+      await waitFor('the old master to be known as a replica', async () =>
+        asReplica.test(await node.command<string>('CLUSTER', 'NODES')),
+      );
+    }
+    await waitFor('the old master to be in sync', async () =>
+      (await replica.command<string>('INFO', 'replication')).includes('master_link_status:up'),
+    );
+  }
+
+  test.each(CLUSTERS)('loses nothing and charges once, with ioredis $version', async ({ Client }) => {
+    const { a, b } = await pair(cluster, Client, {});
+    const keys = Array.from({ length: 40 }, (_, index) => `k${index}`);
+    const each = <T>(call: (key: string) => Promise<T>) => Promise.all(keys.map(call));
+    const held = await each((key) => a.consume(key));
+    await each((key) => a.ban(`bad-${key}`, { for: '1h', reason: 'abuse' }));
+    const id = await a.override('api', { identity: 'y', limit: 30, ...GRANT });
+    const bans = await a.bans();
+
+    // These calls run on the old master, and are sent again to the new one.
+    const lose = withhold(a.client, master);
+    const resent = each((key) => a.consume(key));
+    await waitFor('the calls to run', async () =>
+      (await each((key) => used(b, key))).every(([count]) => count === 2),
+    );
+    const [meanwhile] = await Promise.all([each((key) => b.consume(key)), failOver()]);
+    lose();
+    expect(admitted([...meanwhile, ...(await resent)])).toBe(80);
+
+    await Promise.all(held.map((decision) => decision.release()));
+    expect(await each((key) => used(b, key))).toEqual(keys.map(() => [3, 3, 2]));
+    expect(await each((key) => b.consume(`bad-${key}`))).toMatchObject(
+      keys.map(() => ({ reason: 'banned' })),
+    );
+    expect(new Set(await b.bans())).toEqual(new Set(bans));
+    expect(await b.overrides()).toMatchObject([{ id }]);
+    await a.override('api', { identity: 'z', limit: 40, ...GRANT });
+    await overrideArrives(b, 'z', 40);
+    expect([...a.changes, ...b.changes]).toEqual([]);
+  });
+});
