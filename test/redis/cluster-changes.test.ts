@@ -22,13 +22,13 @@ const policies: Policy[] = [
 const GRANT = { for: '1h', owner: 'support', reason: 'import' } as const;
 
 /** Two instances, on a clock that stands still so that no permit lapses or is renewed. */
-async function pair(cluster: RedisCluster, Client: typeof Cluster, options: ClusterOptions) {
+async function pair(cluster: RedisCluster, Client: typeof Cluster, options: ClusterOptions, settings = {}) {
   const prefix = newPrefix();
   const clock = manualClock(MID_MONTH);
   const member = async () => {
     const seeds = cluster.nodes.map(({ host, port }) => ({ host, port }));
     const client = adopt(new Client(seeds, options));
-    const limiter = instance(client, { policies, clock, redis: { prefix, clock } });
+    const limiter = instance(client, { policies, clock, redis: { prefix, clock }, ...settings });
     await limiter.overrides();
     return Object.assign(limiter, { client });
   };
@@ -39,7 +39,7 @@ async function pair(cluster: RedisCluster, Client: typeof Cluster, options: Clus
     );
     return (cluster.nodes[0] as RedisServer).command<number>('CLUSTER', 'KEYSLOT', keys.flat()[0] as string);
   };
-  return { a: await member(), b: await member(), slotOf };
+  return { a: await member(), b: await member(), member, slotOf };
 }
 
 /** Keeps `node`'s replies from the client. The function it gives breaks the connection, which loses them. */
@@ -128,6 +128,71 @@ describe.each(CLUSTERS)('resharding, with ioredis $version', ({ Client }) => {
     await waitFor('the limiter to decide on Redis', async () => !(await a.consume('y')).degraded);
     expect(await a.consume('x')).toMatchObject({ allowed: true, degraded: false });
     expect((await used(a, 'x'))[0]).toBe(4);
+  });
+
+  test('that outage lasts as long as the move, and its quota is billed', async () => {
+    const { a, b, slotOf } = await pair(cluster, Client, HASTY);
+    await a.consume('x');
+    const move = await open(await slotOf('*api:*:x'));
+    await move.migrate(isRate);
+    await a.consume('x', { policies: ['api', 'jobs'] });
+    await times(5, () => a.consume('x'));
+    // Each call is deferred 8 times at most, so this is more probes than would end an outage.
+    const earlier = await deferrals(move);
+    await waitFor('the probes', async () => (await deferrals(move)) > earlier + 40);
+    expect(a.changes).toEqual(['degraded']);
+    await complete(move);
+    await waitFor('the quota to be billed', async () => (await used(b, 'x'))[1] === 6);
+    expect(a.changes).toEqual(['degraded', 'recovered']);
+  });
+
+  test('a refund and an overrun that the client gives up on arrive once', async () => {
+    const { a, b, slotOf } = await pair(cluster, Client, HASTY, { storeTimeout: '1s' });
+    const month = (cost: number) => a.consume('x', { cost, policies: ['month'] });
+    const [refunded, overrun] = [await month(10), await month(20)];
+    const move = await open(await slotOf('*month:*:x'));
+    await move.migrate((key) => key.includes('}month:'));
+    await Promise.all([refunded.refund(), overrun.settle(25)]);
+    await complete(move);
+    await waitFor('the amendments', async () => (await used(b, 'x'))[1] === 25);
+    await a.close();
+    expect((await used(b, 'x'))[1]).toBe(25);
+  });
+
+  test('the last override can be revoked while its slot is open', async () => {
+    const { a, b, slotOf } = await pair(cluster, Client, HASTY);
+    const id = await a.override('api', { identity: 'y', limit: 30, ...GRANT });
+    await overrideArrives(b, 'y', 30);
+    const move = await open(await slotOf('{overrides.}*'));
+    expect(await a.revoke(id)).toBe(true);
+    expect(await b.overrides()).toEqual([]);
+    await complete(move);
+  });
+
+  test.each(['texts', 'ends'])(
+    'a new instance reads the overrides once their %s have moved',
+    async (part) => {
+      const { a, member, slotOf } = await pair(cluster, Client, HASTY);
+      await a.override('api', { identity: 'y', limit: 7, ...GRANT });
+      const move = await open(await slotOf('{overrides.}*'));
+      await move.migrate((key) => key.endsWith(part));
+      expect(await (await member()).consume('y')).toMatchObject({ limit: 7, degraded: false });
+      await complete(move);
+    },
+  );
+
+  test('a ban that cannot be listed holds, and starts no outage', async () => {
+    const strict = { policies: { name: 'api', limit: 1, window: '1h', ban: { after: 1, for: '1h' } } };
+    const { a, b, slotOf } = await pair(cluster, Client, HASTY, strict);
+    await a.ban('other', { for: '1h', reason: 'abuse' });
+    const move = await open(await slotOf('{bans.}*'));
+    await move.migrate((key) => key.endsWith('texts'));
+    const earlier = await deferrals(move);
+    await times(2, () => a.consume('x'));
+    await waitFor('the listing to be deferred', async () => (await deferrals(move)) > earlier);
+    expect(await b.consume('x')).toMatchObject({ reason: 'banned', degraded: false });
+    await complete(move);
+    expect(a.changes).toEqual([]);
   });
 
   test('a call whose reply is lost is sent to the new master, and charged once', async () => {

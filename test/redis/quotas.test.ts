@@ -1,9 +1,10 @@
 import { waitFor } from '@headgate/rig';
 import type { Policy } from 'headgate';
 import { manualClock } from 'headgate/testing';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import {
   admitted,
+  CLIENTS,
   connect,
   fleet,
   instance,
@@ -150,6 +151,32 @@ test('a call that ran, lost its reply, and was turned down when sent again is no
   await own.command('ACL', 'SETUSER', 'app', '+@all');
   await limiter.recovered();
   expect(await used(limiter, 'x')).toEqual([11]);
+});
+
+describe.each(CLIENTS)('when ioredis $version gives up on a call', ({ Client }) => {
+  test.each([
+    { fate: 'ran', delay: { replyMs: 60_000 }, meanwhile: 25 },
+    { fate: 'never arrived', delay: { requestMs: 60_000 }, meanwhile: 30 },
+  ])('that $fate, its refund and overrun count once', async ({ delay, meanwhile }) => {
+    const own = await ownRedis();
+    const proxy = await proxyTo(own);
+    const client = connect(proxy, { maxRetriesPerRequest: 0 }, Client);
+    const clock = manualClock(MID_MONTH);
+    const settings = { policies: quota, clock, redis: { clock } };
+    const [limiter, witness] = [instance(client, settings), instance(connect(own), settings)];
+    const [refunded, overrun] = await times(2, (at) => limiter.consume('x', { cost: 10 + at * 10 }));
+    proxy.delay(delay);
+    const amended = Promise.all([refunded.refund(), overrun.settle(25)]);
+    await waitFor('the call to be sent', () =>
+      client.commandQueue.toArray().some(({ command }) => command.name.startsWith('eval')),
+    );
+    await waitFor('its fate', async () => (await used(witness, 'x'))[0] === meanwhile);
+    client.stream.destroy();
+    proxy.delay({});
+    await amended;
+    await limiter.close();
+    expect(await used(witness, 'x')).toEqual([25]);
+  });
 });
 
 test('a soft limit passed in an outage warns once, after it', async () => {

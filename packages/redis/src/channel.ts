@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { performance } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Clock } from 'headgate';
 import { type Check, type Deadline, NotAppliedError } from 'headgate/store';
 import { Batch } from './batch.js';
@@ -16,6 +17,9 @@ const REMEMBER_AMENDMENT_MS = 90_000;
 /** The first try may only learn the server's time, and the second may meet a step in it. */
 const MAX_TRIES = 3;
 const LATE_REPLY_BYTES = 8;
+/** Between the sendings of a call that is in doubt: this long, and this share of the time it has been so. */
+const LEAST_PAUSE_MS = 50;
+const PAUSE_SHARE = 0.1;
 
 interface Pending {
   readonly batch: Batch;
@@ -58,9 +62,14 @@ export class Channel {
     return pending.done;
   }
 
-  /** An empty call. It writes its lane, so it fails wherever a real one would. */
+  /**
+   * An empty call, which fails wherever a real one may: it writes its lane, and it names a key that does not
+   * exist, as a new client's call does. A Cluster defers those for as long as their slot is moving.
+   */
   probe(deadline: Deadline): Promise<void> {
-    return this.#send(new Batch(this.#prefix), deadline);
+    const batch = new Batch(this.#prefix);
+    batch.keys.push(this.#lanePrefix);
+    return this.#send(batch, deadline);
   }
 
   #pendingFor(deadline: Deadline): Pending {
@@ -90,43 +99,54 @@ export class Channel {
 
   async #send(batch: Batch, deadline: Deadline): Promise<void> {
     const connection = this.#connection;
-    const rememberMs = batch.amends ? REMEMBER_AMENDMENT_MS : REMEMBER_MS;
-    const lane = this.#freeLanes.pop() ?? this.#lanePrefix + (++this.#calls).toString(36);
+    const number = ++this.#calls;
+    const lane = this.#freeLanes.pop() ?? this.#lanePrefix + number.toString(36);
     batch.keys[0] = lane;
+    const rememberMs = batch.amends ? REMEMBER_AMENDMENT_MS : REMEMBER_MS;
     const { epoch } = connection;
     let latestOffset: number | undefined;
+    let sentAt = 0;
+    let givenNow: number | undefined;
+    /** When the first copy was sent of which it is not known whether it ran. */
+    let doubtedAt: number | undefined;
+    const call = (): Promise<Buffer> => {
+      sentAt = performance.now();
+      const serverNow = latestOffset === undefined ? this.#serverNow() : Math.floor(sentAt + latestOffset);
+      const leftMs = Math.floor(deadline.leftMs());
+      givenNow = this.#clock && Math.floor(this.#clock.now());
+      // Without the server's time the call is made late on purpose, and its reply tells the time.
+      const until = serverNow !== undefined && leftMs > 0 ? serverNow + leftMs : 0;
+      const program = batch.program(givenNow ?? serverNow ?? Date.now());
+      const argument = `[${number},${until},"${leftMs + rememberMs}",${givenNow ?? false},${program}]`;
+      return connection.decide(batch.keys.length, batch.keys, argument);
+    };
     for (let tries = 1; ; tries++) {
-      let sentAt = 0;
-      let givenNow: number | undefined;
-      const reply = await connection.send(deadline, () => {
-        sentAt = performance.now();
-        const serverNow = latestOffset === undefined ? this.#serverNow() : Math.floor(sentAt + latestOffset);
-        givenNow = this.#clock && Math.floor(this.#clock.now());
-        const argument = this.#argument(
-          batch,
-          serverNow,
-          givenNow,
-          Math.floor(deadline.leftMs()),
-          rememberMs,
-        );
-        return connection.decide(batch.keys.length, batch.keys, argument);
-      });
+      let reply: Buffer;
+      try {
+        reply = await connection.send(deadline, call);
+      } catch (error) {
+        if (doubtedAt === undefined && (!batch.amends || error instanceof NotAppliedError)) throw error;
+        // An amendment is owed exactly once. Sent again, it finds its first reply, or that it never ran.
+        doubtedAt ??= sentAt;
+        await pauseAfter(error as Error, performance.now() - doubtedAt, rememberMs);
+        continue;
+      }
       const serverTime = reply.readDoubleLE(0);
       this.#serverClock.learn(serverTime, sentAt, connection.epoch);
-      const reconnected = connection.epoch !== epoch;
+      const resent = connection.epoch !== epoch || doubtedAt !== undefined;
       if (reply.length > LATE_REPLY_BYTES) {
         // A copy of the call may still be on its way over the old connection, and has to find its reply there.
-        if (!reconnected) this.#freeLanes.push(lane);
+        if (!resent) this.#freeLanes.push(lane);
         readAnswers(reply, batch.checks, givenNow ?? serverTime);
         return;
       }
       // While the event loop stalls, replies are read late and the usual estimate is too early for any call.
       latestOffset = serverTime - sentAt;
-      if (deadline.leftMs() > 0 && tries < MAX_TRIES) continue;
+      if (deadline.leftMs() > 0 && (tries < MAX_TRIES || doubtedAt !== undefined)) continue;
       const message = 'The call reached Redis after its deadline.';
       // After this long it may be the second sending of a call that did run, and has been forgotten.
       const forgotten =
-        performance.now() - sentAt >= rememberMs && (reconnected || connection.client.isCluster);
+        performance.now() - (doubtedAt ?? sentAt) >= rememberMs && (resent || connection.client.isCluster);
       throw forgotten ? new Error(message) : new NotAppliedError('late', message);
     }
   }
@@ -134,17 +154,11 @@ export class Channel {
   #serverNow(): number | undefined {
     return this.knowsTime ? this.#serverClock.now() : undefined;
   }
+}
 
-  #argument(
-    batch: Batch,
-    serverNow: number | undefined,
-    givenNow: number | undefined,
-    leftMs: number,
-    rememberMs: number,
-  ): string {
-    // Without the server's time the call is made late on purpose, and its reply tells the time.
-    const until = serverNow !== undefined && leftMs > 0 ? serverNow + leftMs : 0;
-    const program = batch.program(givenNow ?? serverNow ?? Date.now());
-    return `[${++this.#calls},${until},"${leftMs + rememberMs}",${givenNow ?? false},${program}]`;
-  }
+/** Waits before a call that is in doubt is sent again, and gives up once Redis would have forgotten it. */
+function pauseAfter(error: Error, doubtMs: number, rememberMs: number): Promise<void> {
+  // Not a `NotAppliedError`, whatever the last try met: an earlier one may have run.
+  if (doubtMs >= rememberMs) throw new Error(error.message);
+  return sleep(LEAST_PAUSE_MS + doubtMs * PAUSE_SHARE, undefined, { ref: false });
 }

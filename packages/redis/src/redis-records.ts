@@ -66,8 +66,9 @@ export class RedisRecords implements Records {
 
   #run(book: Book, deadline: Deadline, verb: string, ...args: string[]): Promise<unknown> {
     const givenNow = this.#clock === undefined ? '' : String(Math.floor(this.#clock.now()));
+    const keys = this.#keysOf(book).slice(0, verb === 'list' ? 1 : undefined);
     return this.#connection.send(deadline, () =>
-      this.#connection.book(3, this.#keysOf(book), verb, givenNow, ...args),
+      this.#connection.book(keys.length, keys, verb, givenNow, ...args),
     );
   }
 }

@@ -8,6 +8,7 @@ import type { CompiledBan } from '../policy/compile.js';
 import { idOf } from '../policy/key-space.js';
 import type { Registry } from '../policy/registry.js';
 import { answersTo, Check } from '../store/check.js';
+import type { CallKind } from '../store/failover.js';
 import { type Clock, wallTime } from '../time/clock.js';
 import { inWords } from '../time/duration.js';
 import { besides } from './bookkeeping.js';
@@ -92,11 +93,9 @@ export class Bans {
       const locked = this.#storage.run(changes);
       const cleared = this.#storage.run([onStrikes(refusal, ban, Op.Reset, 0)]);
       const entry = this.#entry(refusal, `refused ${ban.after} times within ${inWords(ban.withinMs)}`, forMs);
-      // The ban holds whether or not it can be listed, and the outage has been reported.
-      const listed = this.#list(refusal, entry).catch(() => {});
-      return andThen(whenAll([locked, cleared, locked instanceof Promise && listed]), () =>
-        this.#events.emit('banned', () => entry),
-      );
+      // The ban holds whether or not it can be listed, so the request does not wait for that.
+      this.#list(refusal, entry, 'background').catch(() => {});
+      return andThen(whenAll([locked, cleared]), () => this.#events.emit('banned', () => entry));
     });
   }
 
@@ -106,7 +105,7 @@ export class Bans {
     await Promise.all(
       checks.map(async (check) => {
         const entry = this.#entry(check, reason, forMs);
-        await Promise.all([this.#list(check, entry), this.#storage.forget(check)]);
+        await Promise.all([this.#list(check, entry, 'long'), this.#storage.forget(check)]);
         this.#events.emit('banned', () => entry);
       }),
     );
@@ -155,8 +154,8 @@ export class Bans {
     return { ...clientOf(check), reason, forMs, until: wallTime(this.#clock) + forMs };
   }
 
-  #list(check: Check, ban: Ban): Promise<void> {
+  #list(check: Check, ban: Ban, kind: CallKind): Promise<void> {
     const record = writeRecord(idOf(check), ban, ban.forMs);
-    return this.#storage.withRecords((records, deadline) => records.put('bans', record, deadline), 'request');
+    return this.#storage.withRecords((records, deadline) => records.put('bans', record, deadline), kind);
   }
 }

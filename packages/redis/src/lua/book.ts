@@ -3,6 +3,7 @@ import { MAX_RECORDS } from 'headgate/store';
 /**
  * A book is a hash of `<end>|<text>` by id, a sorted set of the ids by their end, and a version token. All
  * three expire with the last record. ARGV is the verb, a given time or '', and the verb's arguments.
+ * 'list' is given the hash alone, so that it works while a Cluster has the three on different masters.
  */
 export const book = `
 local texts, ends, version, verb = KEYS[1], KEYS[2], KEYS[3], ARGV[1]
@@ -16,7 +17,7 @@ if verb == 'list' then
   return { whole(now), page[1], page[2] }
 end
 
-local token, id, removed = ARGV[3], ARGV[4], false
+local token, id, removed, gone = ARGV[3], ARGV[4], false, {}
 redis.call('SET', version, token, 'PX', 60000)
 if not holds(texts, 'hash') then redis.call('DEL', texts) end
 if not holds(ends, 'zset') then redis.call('DEL', ends) end
@@ -24,19 +25,21 @@ if verb == 'put' then
   local finish = whole(now + ARGV[6])
   redis.call('HSET', texts, id, finish .. '|' .. ARGV[5])
   redis.call('ZADD', ends, finish, id)
-else
-  removed = (tonumber(redis.call('ZSCORE', ends, id)) or 0) > now
-  redis.call('HDEL', texts, id)
-  redis.call('ZREM', ends, id)
-end
+else removed = (tonumber(redis.call('ZSCORE', ends, id)) or 0) > now end
 
 local surplus = math.max(redis.call('ZCOUNT', ends, 0, whole(now)), redis.call('ZCARD', ends) - ${MAX_RECORDS})
-if surplus > 0 then
-  local ids = redis.call('ZRANGE', ends, 0, math.min(surplus, 100) - 1)
-  redis.call('HDEL', texts, unpack(ids))
-  redis.call('ZREM', ends, unpack(ids))
+if surplus > 0 then gone = redis.call('ZRANGE', ends, 0, math.min(surplus, 100) - 1) end
+local last = redis.call('ZRANGE', ends, -2, -1, 'WITHSCORES')
+local latest = last[#last]
+if verb == 'remove' then
+  gone[#gone + 1] = id
+  if last[#last - 1] == id then latest = last[#last - 2] end
 end
-local latest = tonumber(redis.call('ZRANGE', ends, -1, -1, 'WITHSCORES')[2]) or now
-for _, key in ipairs(KEYS) do redis.call('PEXPIRE', key, whole(math.max(latest - now, 0) + 60000)) end
+for _, key in ipairs(KEYS) do redis.call('PEXPIRE', key, whole(math.max((latest or now) - now, 0) + 60000)) end
+-- Last, since these may empty a key, and a script that touches a missing key fails while its slot is moving.
+if #gone > 0 then
+  redis.call('HDEL', texts, unpack(gone))
+  redis.call('ZREM', ends, unpack(gone))
+end
 return removed and '1' or '0'
 `;
