@@ -20,9 +20,6 @@ importers:
       forwarded-parse:
         specifier: ^2.2.0
         version: 2.2.0
-      ipaddr.js:
-        specifier: ^2.5.0
-        version: 2.5.0
       lru-cache:
         specifier: ^11.6.8
         version: 11.6.8

@@ -8,9 +8,10 @@ export function ipv4(index: number): string {
   return [20 + (index % 80), (bits >>> 16) & 255, (bits >>> 8) & 255, bits & 255].join('.');
 }
 
-/** An address in a different /56 for each index below 65,536. */
+/** An address in a different /56 for each index below 16 million. */
 export function ipv6(index: number): string {
-  return `2a02:8109:${index.toString(16)}:4c00:91d3:7be2:${((index * 7919) & 0xffff).toString(16)}:e5a1`;
+  const groups = [0x2a02, 0x8109 + (index >> 16), index, 0x4c00, 0x91d3, 0x7be2, index * 7919, 0xe5a1];
+  return groups.map((group) => (group & 0xffff).toString(16)).join(':');
 }
 
 /** What `make` gives for each index below `length`. */

@@ -70,6 +70,18 @@ function forwarded(name: string, trusted: boolean): Feature {
   return { name, sizes: [2, 100], unit: 'entries', linear: trusted, via: HTTP, at };
 }
 
+function addresses(
+  name: string,
+  sizes: Feature['sizes'],
+  addressOf: (index: number, size: number) => string,
+): Feature {
+  const at = (size: number): Scenario => ({
+    policies: [API],
+    visitors: listOf(size, (index) => ({ identity: { ip: addressOf(index, size) } })),
+  });
+  return { name, sizes, unit: 'keys', at };
+}
+
 /** What finds out who is asking, and on which route. */
 export const REQUESTS: Feature[] = [
   apiKeys('API keys', undefined),
@@ -85,15 +97,10 @@ export const REQUESTS: Feature[] = [
     via: HTTP,
     at: (size) => ({ policies: [API], visitors: strangers(1_000), options: { block: cidrs(size) } }),
   },
-  {
-    name: 'IPv6 clients',
-    sizes: [500, 50_000],
-    unit: 'keys',
-    at: (size) => ({
-      policies: [API],
-      visitors: listOf(size, (index) => ({ identity: { ip: ipv6(index) } })),
-    }),
-  },
+  addresses('IPv6 clients', [500, 50_000], ipv6),
+  // More than are remembered, and none at both sizes, so that each is read anew.
+  addresses('IPv6 clients, new', [60_000, 120_000], (index, size) => ipv6(2 * size + index)),
+  addresses('IPv4 clients, mapped to IPv6', [500, 100_000], (index) => ['::ffff', ipv4(index)].join(':')),
   {
     name: 'Long keys',
     sizes: [100, 4_000],

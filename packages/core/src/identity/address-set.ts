@@ -1,17 +1,14 @@
 import { isIP } from 'node:net';
 import { fieldError, quote } from '../base/errors.js';
 import { type Address, parseAddress } from './address.js';
+import { LOOPBACK, PRIVATE } from './private-ranges.js';
 
 type Value = Address['value'];
 type Range = [first: Value, last: Value];
 
-const LOOPBACK = ['127.0.0.0/8', '::1'];
 const NAMED: ReadonlyMap<string, readonly string[]> = new Map([
   ['loopback', LOOPBACK],
-  [
-    'private',
-    [...LOOPBACK, '10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '169.254.0.0/16', 'fc00::/7', 'fe80::/10'],
-  ],
+  ['private', PRIVATE],
 ]);
 
 function readRange(entry: string, path: string): Range {

@@ -1,4 +1,4 @@
-import { isIP, isIPv4, SocketAddress } from 'node:net';
+import { BlockList, isIP, isIPv4, isIPv6, SocketAddress } from 'node:net';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { networkOf, parseAddress } from './address.js';
@@ -16,6 +16,13 @@ describe('parseAddress', () => {
     ['2001:db8:1:2:3:4:5:6:46532', '2001:db8:1:2:3:4:5:6'],
     ['::ffff:cb00:7107', '203.0.113.7'],
     ['[::ffff:203.0.113.7]:80', '203.0.113.7'],
+    ['::ffff:203.0.113.7', '203.0.113.7'],
+    ['::ffff:203.0.113.7:80', '203.0.113.7'],
+    ['1:0:0:2:0:0:0:3', '1:0:0:2::3'],
+    ['1:0:0:2:3:0:0:4', '1::2:3:0:0:4'],
+    ['1::2:3:4:5:6:7', '1:0:2:3:4:5:6:7'],
+    ['64:ff9b::172.31.0.1', '64:ff9b::ac1f:1'],
+    ['64:ff9b::172.32.0.1', '172.32.0.1'],
     ['64:ff9b::c000:201', '192.0.2.1'],
     ['::10.0.0.1', '::a00:1'],
     ['64:ff9b::10.0.0.1', '64:ff9b::a00:1'],
@@ -59,6 +66,26 @@ describe('parseAddress', () => {
     fc.assert(fc.property(fc.ipV6(), fc.nat(65_535), agrees), { ...seeded, numRuns: 1000 });
   });
 
+  test('reads every shape that net.isIPv6 accepts', () => {
+    const groups = (count, first) => Array.from({ length: count }, (_, at) => first + at);
+    let valid = 0;
+    for (let before = 0; before <= 8; before++) {
+      for (let after = 0; after <= 8; after++) {
+        for (const tail of [[], ['0.9.0.9']]) {
+          const text = `${groups(before, 1).join(':')}::${[...groups(after, 10), ...tail].join(':')}`;
+          if (!isIPv6(text)) continue;
+          valid++;
+          const ending = [...groups(after, 10), ...tail.flatMap(() => [9, 9])];
+          const all = [...groups(before, 1), ...Array(8 - before - ending.length).fill(0), ...ending];
+          expect(parseAddress(text)?.value).toBe(
+            all.reduce((high, it) => (high << 16n) | BigInt(`0x${it}`), 0n),
+          );
+        }
+      }
+    }
+    expect(valid).toBe(57);
+  });
+
   test('never throws, and finds only an address that stands in the text', () => {
     const pieces = [
       ':',
@@ -92,5 +119,31 @@ describe('parseAddress', () => {
     };
     fc.assert(fc.property(textFrom(pieces, 7), sound), { ...seeded, numRuns: 20_000 });
     expect(found).toBeGreaterThan(100);
+  });
+});
+
+describe('networkOf', () => {
+  test.each([
+    ['2001:db8:12:34ff:1:2:3:4', 56, '2001:db8:12:3400::/56'],
+    ['2001:db8:0:ff::1', 56, '2001:db8::/56'],
+    ['0:0:12:3400::1', 48, '0:0:12::/48'],
+    ['::1', 64, '::/64'],
+    ['1:2:3:4:5:6:7:8', 112, '1:2:3:4:5:6:7:0/112'],
+    ['1:2:3:4:5:6:7:8', 128, '1:2:3:4:5:6:7:8/128'],
+  ])('%s at /%i has the stored key %s', (text, length, expected) => {
+    expect(networkOf(parseAddress(text), length)).toBe(expected);
+  });
+
+  test('gives a network that holds the address, and has no host bits', () => {
+    const holds = (text, length) => {
+      const address = parseAddress(text);
+      fc.pre(address.version === 6 && address.value >> 48n > 0n);
+      const [base] = networkOf(address, length).split('/');
+      const network = new BlockList();
+      network.addSubnet(base, length, 'ipv6');
+      expect(network.check(text, 'ipv6')).toBe(true);
+      expect(parseAddress(base).value % 2n ** BigInt(128 - length)).toBe(0n);
+    };
+    fc.assert(fc.property(fc.ipV6(), fc.integer({ min: 32, max: 128 }), holds), { ...seeded, numRuns: 1000 });
   });
 });

@@ -1,6 +1,7 @@
 import { isIPv6 } from 'node:net';
-import ipaddr from 'ipaddr.js';
 import { LRUCache } from 'lru-cache';
+import { canonicalIPv6, textOfIPv6, valueOfIPv6 } from './ipv6.js';
+import { isPrivateIPv4 } from './private-ranges.js';
 
 /** An IP address, however it was spelled. */
 export type Address =
@@ -19,10 +20,15 @@ interface Subnets {
 const MAX_LENGTH = 80;
 const DOT = 46;
 const ZERO = 48;
+/** The first 96 bits of `::ffff:0:0` and of `64:ff9b::`. */
+const MAPPED = 0xffffn;
+const NAT64 = 0x64ff9bn << 64n;
+/** How a server that listens on `::`, as Node's do by default, is told of every IPv4 peer. */
+const MAPPED_TEXT = '::ffff:';
 
 /**
- * The value of a dotted quad in its one canonical spelling, else -1. It runs on every request, where the
- * library takes 700 ns and also accepts octal, hexadecimal and short forms.
+ * The value of a dotted quad in its one canonical spelling, else -1. It runs on every request, where a
+ * library such as ipaddr.js takes 700 ns and also accepts octal, hexadecimal and short forms.
  */
 function readIPv4(text: string): number {
   let value = 0;
@@ -46,28 +52,23 @@ function ipv4(text: string): Address | undefined {
   return value < 0 ? undefined : { version: 4, text, value };
 }
 
-function ipv6(text: string): Address | undefined {
-  // The library alone would take octal and hexadecimal in an IPv4 tail, and keep a zone.
-  if (!isIPv6(text) || text.includes('%') || !ipaddr.IPv6.isValid(text)) return undefined;
-  // It would also take `::1.2.3.4` for a mapped address, which the same bits in hexadecimal are not.
-  const parsed = ipaddr.IPv6.parse(/^::\d+\./.test(text) ? `0${text}` : text);
-  const range = parsed.range();
-  if (range === 'ipv4Mapped' || (range === 'rfc6052' && parsed.parts[2] === 0)) {
-    const embedded = new ipaddr.IPv4(parsed.toByteArray().slice(12));
-    // NAT64 carries only public addresses. One that claims otherwise must not pass for a private proxy.
-    const posing = range === 'rfc6052' && ['private', 'loopback', 'linkLocal'].includes(embedded.range());
-    if (!posing) return ipv4(embedded.toString());
-  }
-  const value = parsed.parts.reduce((high, part) => (high << 16n) | BigInt(part), 0n);
-  return {
-    version: 6,
-    text: parsed.toRFC5952String(),
-    value,
-    length: -1,
-    subnet: '',
-    otherLength: -1,
-    otherSubnet: '',
-  };
+/** The IPv4 address that an IPv6 one stands for, if it is mapped or comes through NAT64. */
+function embeddedIn(value: bigint): Address | undefined {
+  const prefix = value >> 32n;
+  if (prefix !== MAPPED && prefix !== NAT64) return undefined;
+  const bits = Number(value & 0xffffffffn);
+  const text = [bits >>> 24, (bits >>> 16) & 255, (bits >>> 8) & 255, bits & 255].join('.');
+  // NAT64 carries only public addresses. One that claims otherwise must not pass for a private proxy.
+  return prefix === NAT64 && isPrivateIPv4(text) ? undefined : ipv4(text);
+}
+
+function ipv6(spelling: string): Address | undefined {
+  if (!isIPv6(spelling) || spelling.includes('%')) return undefined;
+  const text = canonicalIPv6(spelling);
+  const value = valueOfIPv6(text);
+  return (
+    embeddedIn(value) ?? { version: 6, text, value, length: -1, subnet: '', otherLength: -1, otherSubnet: '' }
+  );
 }
 
 /** A port, or RFC 7239's stand-in for one. */
@@ -83,7 +84,7 @@ function readWithColon(text: string): Address | undefined {
 }
 
 /**
- * Parsing IPv6 takes 3 µs, and clients come back. Made on first use, since it allocates its full size. The
+ * Parsing IPv6 takes microseconds, and clients come back. Made on first use, since it allocates its full size. The
  * oldest go first: noting each use would cost more than parsing an address again now and then.
  */
 let recent: LRUCache<string, Address> | undefined;
@@ -100,6 +101,8 @@ export function parseAddress(text: string): Address | undefined {
 export function parseWithColon(text: string): Address | undefined {
   if (!text.includes(':') || text.length > MAX_LENGTH) return undefined;
   if (text === last?.text) return last;
+  const mapped = text.startsWith(MAPPED_TEXT) ? ipv4(text.slice(MAPPED_TEXT.length)) : undefined;
+  if (mapped !== undefined) return mapped;
   recent ??= new LRUCache({ max: 50_000 });
   let address = recent.peek(text);
   if (address === undefined) {
@@ -115,10 +118,10 @@ export function networkOf(address: Address, ipv6Length: number): string {
   if (address.version === 4) return `${address.text.slice(0, address.text.lastIndexOf('.'))}.0/24`;
   if (address.length === ipv6Length) return address.subnet;
   if (address.otherLength === ipv6Length) return address.otherSubnet;
-  const base = ipaddr.IPv6.networkAddressFromCIDR(`${address.text}/${ipv6Length}`);
+  const hostBits = BigInt(128 - ipv6Length);
   address.otherLength = address.length;
   address.otherSubnet = address.subnet;
   address.length = ipv6Length;
-  address.subnet = [base.toRFC5952String(), ipv6Length].join('/');
+  address.subnet = [textOfIPv6((address.value >> hostBits) << hostBits), ipv6Length].join('/');
   return address.subnet;
 }
