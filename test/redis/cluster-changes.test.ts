@@ -1,15 +1,19 @@
 import { type RedisCluster, type RedisServer, type SlotMove, startCluster, waitFor } from '@headgate/rig';
 import type { Limiter, Policy } from 'headgate';
 import { manualClock } from 'headgate/testing';
-import { Cluster, type ClusterOptions } from 'ioredis';
-import { Cluster as Cluster5 } from 'ioredis5';
+import type { Cluster, ClusterOptions } from 'ioredis';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { admitted, adopt, instance, MID_MONTH, newPrefix, times, used } from './fixture.js';
+import {
+  admitted,
+  CLUSTERS,
+  connectCluster,
+  instance,
+  MID_MONTH,
+  newPrefix,
+  times,
+  used,
+} from './fixture.js';
 
-const CLUSTERS = [
-  { version: 6, Client: Cluster },
-  { version: 5, Client: Cluster5 as unknown as typeof Cluster },
-];
 /** A client that follows redirections for as long as a test takes, and one that soon gives up. */
 const PATIENT = { maxRedirections: 10_000, retryDelayOnTryAgain: 10 };
 const HASTY = { retryDelayOnTryAgain: 1 };
@@ -26,8 +30,7 @@ async function pair(cluster: RedisCluster, Client: typeof Cluster, options: Clus
   const prefix = newPrefix();
   const clock = manualClock(MID_MONTH);
   const member = async () => {
-    const seeds = cluster.nodes.map(({ host, port }) => ({ host, port }));
-    const client = adopt(new Client(seeds, options));
+    const client = connectCluster(cluster, Client, options);
     const limiter = instance(client, { policies, clock, redis: { prefix, clock }, ...settings });
     await limiter.overrides();
     return Object.assign(limiter, { client });
@@ -237,20 +240,9 @@ describe('a planned failover', () => {
   });
   afterAll(() => cluster.stop());
 
-  /** Swaps the roles, and resolves once they could be swapped again. */
   async function failOver() {
-    await replica.command('CLUSTER', 'FAILOVER');
+    await cluster.failOver(replica, master);
     [master, replica] = [replica, master];
-    const id = await replica.command<string>('CLUSTER', 'MYID');
-    const asReplica = new RegExp(`^${id} \\S+ \\S*slave `, 'm');
-    for (const node of new Set([...cluster.nodes, master, replica])) {
-      await waitFor('the old master to be known as a replica', async () =>
-        asReplica.test(await node.command<string>('CLUSTER', 'NODES')),
-      );
-    }
-    await waitFor('the old master to be in sync', async () =>
-      (await replica.command<string>('INFO', 'replication')).includes('master_link_status:up'),
-    );
   }
 
   test.each(CLUSTERS)('loses nothing and charges once, with ioredis $version', async ({ Client }) => {

@@ -1,11 +1,19 @@
 import { type RedisCluster, type RedisServer, startCluster, waitFor } from '@headgate/rig';
 import { createLimiter, type Limiter, type Policy } from 'headgate';
 import { manualClock } from 'headgate/testing';
-import { Cluster } from 'ioredis';
-import { Cluster as Cluster5 } from 'ioredis5';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Head } from '../../packages/redis/src/format.js';
-import { admitted, adopt, commandCounts, instance, MID_MONTH, newPrefix, times, used } from './fixture.js';
+import {
+  admitted,
+  CLUSTERS,
+  commandCounts,
+  connectCluster,
+  instance,
+  MID_MONTH,
+  newPrefix,
+  times,
+  used,
+} from './fixture.js';
 
 let cluster: RedisCluster;
 beforeAll(async () => {
@@ -13,20 +21,7 @@ beforeAll(async () => {
 });
 afterAll(() => cluster.stop());
 
-const CLUSTERS = [
-  { version: 6, Client: Cluster },
-  { version: 5, Client: Cluster5 as unknown as typeof Cluster },
-];
-
-function connect(Client = Cluster, options = {}) {
-  return adopt(
-    new Client(
-      cluster.nodes.map(({ host, port }) => ({ host, port })),
-      options,
-    ),
-  );
-}
-
+const connect = (Client?, options?) => connectCluster(cluster, Client, options);
 const keysOn = (node: RedisServer, pattern: string) => node.command<string[]>('KEYS', pattern);
 
 test.each(CLUSTERS)(

@@ -1,14 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import { type RedisServer, startProxy, startRedis, waitFor } from '@headgate/rig';
+import { type RedisCluster, type RedisServer, startProxy, startRedis, waitFor } from '@headgate/rig';
 import { createLimiter, type Decision, type Limiter, type LimiterOptions } from 'headgate';
 import { type RedisStoreOptions, redisStore } from 'headgate/redis';
-import { Redis } from 'ioredis';
-import { Redis as Redis5 } from 'ioredis5';
+import { Cluster, Redis } from 'ioredis';
+import { Cluster as Cluster5, Redis as Redis5 } from 'ioredis5';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 
 export const CLIENTS = [
   { version: 6, Client: Redis },
   { version: 5, Client: Redis5 as unknown as typeof Redis },
+];
+
+export const CLUSTERS = [
+  { version: 6, Client: Cluster },
+  { version: 5, Client: Cluster5 as unknown as typeof Cluster },
 ];
 
 /** One server for all tests of a file, which keep apart by their prefixes. */
@@ -47,6 +52,11 @@ export function adopt<
 
 export function connect({ host, port }: { host: string; port: number }, options = {}, Client = Redis) {
   return adopt(new Client({ host, port, ...options }));
+}
+
+export function connectCluster({ nodes }: RedisCluster, Client = Cluster, options = {}) {
+  const seeds = nodes.map(({ host, port }) => ({ host, port }));
+  return adopt(new Client(seeds, options));
 }
 
 export function newPrefix() {

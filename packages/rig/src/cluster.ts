@@ -1,3 +1,4 @@
+import { waitForSync } from './replica.js';
 import { type RedisServer, startRedis, stopAll } from './server.js';
 import { waitFor } from './wait-for.js';
 
@@ -7,6 +8,8 @@ export interface RedisCluster {
   readonly nodes: RedisServer[];
   /** Starts a replica of `master`, and resolves once it is able to take over. It is not added to `nodes`. */
   addReplica(master: RedisServer): Promise<RedisServer>;
+  /** Has `replica` take over from `master`, and resolves once the two could swap again. */
+  failOver(replica: RedisServer, master: RedisServer): Promise<void>;
   /** Prepares to move `slot` from the master that has it to the next one. Nothing changes until a step is taken. */
   planMove(slot: number): Promise<SlotMove>;
   /** Stops every node. */
@@ -65,6 +68,10 @@ export async function startCluster(args: readonly string[] = []): Promise<RedisC
       await replicate(replica, master, nodes);
       return replica;
     },
+    async failOver(replica, master): Promise<void> {
+      await replica.command('CLUSTER', 'FAILOVER');
+      await waitForStandby(master, replica, [...nodes, ...replicas]);
+    },
     planMove: (slot) => planMove(slot, nodes),
     stop: () => stopAll([...nodes, ...replicas]),
   };
@@ -74,22 +81,31 @@ function idOf(node: RedisServer): Promise<string> {
   return node.command('CLUSTER', 'MYID');
 }
 
+function viewOf(node: RedisServer): Promise<string> {
+  return node.command('CLUSTER', 'NODES');
+}
+
 async function replicate(replica: RedisServer, master: RedisServer, nodes: RedisServer[]): Promise<void> {
-  const [id, masterId] = await Promise.all([idOf(replica), idOf(master)]);
-  const viewOf = (node: RedisServer): Promise<string> => node.command('CLUSTER', 'NODES');
+  const masterId = await idOf(master);
   for (const node of nodes) await replica.command('CLUSTER', 'MEET', node.host, node.port);
   await waitFor('the replica to know its master', async () => (await viewOf(replica)).includes(masterId));
   await replica.command('CLUSTER', 'REPLICATE', masterId);
-  await waitFor('the replica to be in sync', async () =>
-    (await replica.command<string>('INFO', 'replication')).includes('master_link_status:up'),
-  );
-  // A master votes only for a node that it knows as a replica.
-  const asReplica = new RegExp(`^${id} \\S+ \\S*slave ${masterId}`, 'm');
+  await waitForStandby(replica, master, nodes);
+}
+
+/** Resolves once `replica` is able to take over. A master votes only for a node that it knows as a replica. */
+async function waitForStandby(
+  replica: RedisServer,
+  master: RedisServer,
+  nodes: RedisServer[],
+): Promise<void> {
+  const asReplica = new RegExp(`^${await idOf(replica)} \\S+ \\S*slave ${await idOf(master)}`, 'm');
   for (const node of nodes) {
     await waitFor(`the node on port ${node.port} to know the replica`, async () =>
       asReplica.test(await viewOf(node)),
     );
   }
+  await waitForSync(replica);
 }
 
 async function planMove(slot: number, nodes: RedisServer[]): Promise<SlotMove> {

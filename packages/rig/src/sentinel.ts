@@ -1,3 +1,4 @@
+import { waitForSync } from './replica.js';
 import { type RedisServer, startRedis, startServer, stopAll } from './server.js';
 import { waitFor } from './wait-for.js';
 
@@ -27,9 +28,7 @@ export async function startSentinel(): Promise<SentinelGroup> {
     const master = keep(await startRedis());
     const replica = keep(await startRedis(['--replicaof', master.host, String(master.port)]));
     // Sentinels ask a master for its replicas at once, and then only every ten seconds.
-    await waitFor('the replica to be in sync', async () =>
-      (await replica.command<string>('INFO', 'replication')).includes('master_link_status:up'),
-    );
+    await waitForSync(replica);
     const config = [
       `sentinel monitor ${NAME} ${master.host} ${master.port} 2`,
       `sentinel down-after-milliseconds ${NAME} 1000`,
