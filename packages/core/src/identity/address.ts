@@ -59,7 +59,7 @@ function embeddedIn(value: bigint): Address | undefined {
   const bits = Number(value & 0xffffffffn);
   const text = [bits >>> 24, (bits >>> 16) & 255, (bits >>> 8) & 255, bits & 255].join('.');
   // NAT64 carries only public addresses. One that claims otherwise must not pass for a private proxy.
-  return prefix === NAT64 && isPrivateIPv4(text) ? undefined : ipv4(text);
+  return prefix === NAT64 && isPrivateIPv4(text) ? undefined : { version: 4, text, value: bits };
 }
 
 function ipv6(spelling: string): Address | undefined {

@@ -11,13 +11,19 @@ export const PRIVATE = [
   'fe80::/10',
 ];
 
-const privateIPv4 = new BlockList();
-for (const range of PRIVATE.filter((text) => text.includes('.'))) {
-  const [network = '', length] = range.split('/');
-  privateIPv4.addSubnet(network, Number(length));
+let privateIPv4: BlockList | undefined;
+
+function listPrivateIPv4(): BlockList {
+  const list = new BlockList();
+  for (const range of PRIVATE.filter((text) => text.includes('.'))) {
+    const [network = '', length] = range.split('/');
+    list.addSubnet(network, Number(length));
+  }
+  return list;
 }
 
-/** For reading addresses, which `AddressSet` is built on. That is the faster way to ask. */
+/** Only for the reading of addresses, which cannot use `AddressSet` since that is built on it. */
 export function isPrivateIPv4(text: string): boolean {
+  privateIPv4 ??= listPrivateIPv4();
   return privateIPv4.check(text);
 }

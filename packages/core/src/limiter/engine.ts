@@ -1,8 +1,8 @@
 import { Op, vetoes } from '../algorithms/step.js';
 import { andThen, type MaybePromise, whenAll } from '../base/maybe-promise.js';
 import type { Identity } from '../identity/identity.js';
-import type { CompiledPolicy } from '../policy/compile.js';
-import { type Cost, unitsFor } from '../policy/cost.js';
+import type { Allowance, CompiledPolicy } from '../policy/compile.js';
+import { unitsFor } from '../policy/cost.js';
 import { KeySpace, type Reason } from '../policy/key-space.js';
 import type { Place } from '../policy/subject.js';
 import type { Shedder } from '../shed/shedder.js';
@@ -69,7 +69,7 @@ export class Engine implements Keeper {
       checks[size++] = check;
     }
     const applying = size < checks.length ? checks.slice(0, size) : checks;
-    return ask.total === undefined ? applying : applying.concat(this.#topUps(ask, ask.total));
+    return ask.total === undefined ? applying : applying.concat(ask.verdict.topUps(this, ask.total));
   }
 
   /** Turns the store's answer into the decision. */
@@ -100,8 +100,12 @@ export class Engine implements Keeper {
     return this.#queueing.handBack(charge, units);
   }
 
+  ruleFor(charge: Check, identity: Identity): Allowance {
+    return ruleForAddition(this.parts, charge, identity);
+  }
+
   addTo(charge: Check, units: number, identity: Identity): MaybePromise<Check> {
-    const rule = ruleForAddition(this.parts, charge, identity);
+    const rule = this.ruleFor(charge, identity);
     return andThen(answersTo(this.parts.storage, [new Check(charge, rule, Op.Add, units)]), (answers) => {
       const added = answers[0] as Check;
       return andThen(isShadow(charge) ? undefined : this.#warn(added), () => added);
@@ -118,12 +122,6 @@ export class Engine implements Keeper {
     if (this.#starting instanceof Promise) await this.#starting;
     this.#starting = undefined;
     return this.decide(ask);
-  }
-
-  #topUps(ask: Ask, total: Cost): Check[] {
-    const checks = ask.verdict.topUps(this, total);
-    for (const check of checks) check.rule = ruleForAddition(this.parts, check, ask.verdict.identity);
-    return checks;
   }
 
   #sheds(shedder: Shedder, { verdict, identity }: Ask): boolean {

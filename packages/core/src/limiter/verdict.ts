@@ -3,7 +3,7 @@ import { UNKNOWN_WAIT_MS } from '../algorithms/algorithm.js';
 import { Op } from '../algorithms/step.js';
 import { andThen, type MaybePromise, whenAll } from '../base/maybe-promise.js';
 import type { Identity } from '../identity/identity.js';
-import type { CompiledPolicy } from '../policy/compile.js';
+import type { Allowance, CompiledPolicy } from '../policy/compile.js';
 import { assertCost, type Cost, unitsFor } from '../policy/cost.js';
 import type { Reason } from '../policy/key-space.js';
 import type { Ticket } from '../shed/shedder.js';
@@ -23,6 +23,8 @@ import {
 export interface Keeper {
   find(name: string): CompiledPolicy | undefined;
   giveBack(charge: Check, units: number): MaybePromise<unknown>;
+  /** The rule by which more is charged to the same key. */
+  ruleFor(charge: Check, identity: Identity): Allowance;
   /** Charges `units` more to the same key, and gives the new charge. */
   addTo(charge: Check, units: number, identity: Identity): MaybePromise<Check>;
 }
@@ -155,7 +157,7 @@ export class Verdict implements Decision {
       const units = unitsFor(total, policy) ?? 0;
       const missing = units - this.#paid(policy);
       if (missing <= 0 || earlier.waitMs > 0 || this.#keeperOf(policy) !== keeper) return [];
-      const check = new Check(earlier, earlier.rule, earlier.op, missing);
+      const check = new Check(earlier, keeper.ruleFor(earlier, this.identity), earlier.op, missing);
       check.need = units;
       return [check];
     });
