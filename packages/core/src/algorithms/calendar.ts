@@ -1,4 +1,5 @@
 import { LruMap } from 'toad-cache';
+import { DAY_MS } from '../config/duration.js';
 import { TimeZone } from './time-zone.js';
 
 /** The length of a quota's period. Weeks start on Monday. */
@@ -10,7 +11,6 @@ export interface Period {
   readonly end: number;
 }
 
-const DAY_MS = 86_400_000;
 const KEPT_PERIODS = 4;
 const KEPT_ANCHORS = 20_000;
 /** Plain periods run from this midnight, which is a Monday and the first of January. */

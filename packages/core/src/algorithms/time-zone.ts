@@ -1,6 +1,6 @@
 import { FifoMap } from 'toad-cache';
+import { DAY_MS } from '../config/duration.js';
 
-const DAY_MS = 86_400_000;
 const KEPT_DAYS = 10_000;
 
 function offsetFormat(timeZone: string): Intl.DateTimeFormat {

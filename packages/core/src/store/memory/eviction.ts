@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../config/duration.js';
 import type { Check } from '../store.js';
 import { MAX_WEIGHT, type Slots } from './slots.js';
 import type { Footprint, Table, Tables } from './tables.js';
@@ -10,7 +11,6 @@ const FULL_WEIGHT = Math.floor(MAX_WEIGHT / 2);
 /** Keys of the lowest worth are evicted first. A counter is worth at most 4, a ban more, and a held permit the most. */
 const BAN_WORTH = 5;
 const PERMIT_WORTH = 7;
-const DAY_MS = 86_400_000;
 
 /** This share of a policy's keys is always open to eviction, so that a new key lives long enough to be counted. */
 const EVICTABLE_SHARE = 1 / 16;

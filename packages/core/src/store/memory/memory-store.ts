@@ -7,7 +7,7 @@ import { type Clock, setTimer, systemClock, wallTime } from '../../runtime/clock
 import type { Check, LocalStore, ScanPage } from '../store.js';
 import { Eviction, type Times, timeFor, weightOf } from './eviction.js';
 import { KeyIndex } from './key-index.js';
-import { hashOf, PackedKey } from './packed-key.js';
+import { hashInTable, PackedKey } from './packed-key.js';
 import { bytesOfEntries, FIXED_BYTES, Slots } from './slots.js';
 import { type Table, Tables } from './tables.js';
 
@@ -35,7 +35,8 @@ const GENERATION_STRIDE = 4099;
 
 /** A key's state while a stack is being decided. The store reuses one for each position in a stack. */
 class LoadedState extends State {
-  readonly key = new PackedKey();
+  /** The space that `table` belongs to. */
+  space: Check['space'] | undefined = undefined;
   table: Table | undefined = undefined;
   /** The key's slot, or -1 if the store does not hold the key. */
   slot = -1;
@@ -53,6 +54,7 @@ export class MemoryStore implements LocalStore {
   /** The heap that long keys and entries may take, beside the fixed part of every key. */
   readonly #maxHeapBytes: number;
   readonly #keepsBalances: boolean;
+  readonly #key = new PackedKey();
   #heapBytes = 0;
   #states: LoadedState[] = [];
   #slots!: Slots;
@@ -166,23 +168,15 @@ export class MemoryStore implements LocalStore {
   }
 
   #load(state: LoadedState, { space, key: text }: Pick<Check, 'space' | 'key'>): void {
-    const { key } = state;
-    let { table } = state;
-    // The same position of the previous stack nearly always had the same policy, and often the same key.
-    if (table === undefined || table.id !== space.id || table.keys === 0) {
-      table = this.#tables.find(space.id);
-      state.table = table;
+    // The same position of the previous stack nearly always had the same policy.
+    if (state.space !== space || state.table === undefined || state.table.keys === 0) {
+      state.space = space;
+      state.table = this.#tables.find(space.id);
     }
-    if (key.text !== text) key.set(text);
+    const table = state.table?.number;
+    const key = this.#key.set(text);
     state.slot =
-      table === undefined
-        ? -1
-        : this.#index.find(
-            hashOf(key.word0, key.word1, key.word2, key.word3, table.number),
-            table.number,
-            key,
-            this.#slots,
-          );
+      table === undefined ? -1 : this.#index.find(hashInTable(key.hash, table), table, key, this.#slots);
     if (state.slot < 0) this.#begin(state);
     else this.#slots.load(state.slot, state);
     state.bytes = bytesOfEntries(state.entries);
@@ -235,7 +229,7 @@ export class MemoryStore implements LocalStore {
       // The new key is counted before evicting, so that of two policies of equal size the growing one loses a key.
       const table = this.#tables.addKey(check);
       if (slots.size >= this.#maxKeys) this.#evict('keys', times);
-      const slot = slots.take(state.key);
+      const slot = slots.take(this.#key.set(check.key));
       slots.save(slot, state, table.number, weightOf(check));
       this.#index.add(slots.hashOf(slot), slot);
       this.#countBytes(table, slots.bytesOf(slot));

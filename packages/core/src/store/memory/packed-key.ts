@@ -11,9 +11,18 @@ function mix(hash: number, word: number): number {
   return mixed ^ (mixed >>> 15);
 }
 
-/** The hash of a packed key in one table. */
-export function hashOf(word0: number, word1: number, word2: number, word3: number, table: number): number {
-  return mix(mix(mix(mix(mix(SEED, word3), word2), word1), word0), Math.imul(table, 0x9e3779b1));
+/** The hash of a packed key's words. */
+export function hashOf(word0: number, word1: number, word2: number, word3: number): number {
+  return mix(mix(mix(mix(SEED, word3), word2), word1), word0);
+}
+
+/**
+ * The hash under which a key is found in one table. Four tables in a row put the same key side by side in the index,
+ * so that a stack of policies takes one cache miss there, and not one for each.
+ */
+export function hashInTable(hash: number, table: number): number {
+  const position = table - 1;
+  return (mix(hash, Math.imul(position >> 2, 0x9e3779b1)) + 2 * (position & 3)) | 0;
 }
 
 /**
@@ -26,8 +35,11 @@ export class PackedKey {
   word1 = 0;
   word2 = 0;
   word3 = 0;
+  hash = hashOf(1, 0, 0, 0);
 
-  set(text: string): void {
+  /** Packs `text`. The policies of a stack often have the same key, which is then packed only once. */
+  set(text: string): this {
+    if (text === this.text) return this;
     this.text = text;
     let word0 = 1;
     let word1 = 0;
@@ -47,6 +59,8 @@ export class PackedKey {
     this.word1 = fits ? word1 : 0;
     this.word2 = fits ? word2 : 0;
     this.word3 = fits ? word3 : NOT_PACKED;
+    this.hash = hashOf(this.word0, this.word1, this.word2, this.word3);
+    return this;
   }
 }
 

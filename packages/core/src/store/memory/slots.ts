@@ -1,6 +1,6 @@
 import type { State } from '../../algorithms/state.js';
 import { detach } from '../../runtime/text.js';
-import { hashOf, NOT_PACKED, type PackedKey, unpack } from './packed-key.js';
+import { hashInTable, hashOf, NOT_PACKED, type PackedKey, unpack } from './packed-key.js';
 
 // A slot is 64 bytes, which is one cache line. The first five doubles are these.
 const DOUBLES = 8;
@@ -112,7 +112,7 @@ export class Slots {
 
   hashOf(slot: number): number {
     const word = (at: number): number => this.#words[slot * WORDS + KEY + at] as number;
-    return hashOf(word(0), word(1), word(2), word(3), this.tableOf(slot));
+    return hashInTable(hashOf(word(0), word(1), word(2), word(3)), this.tableOf(slot));
   }
 
   /** An estimate of the heap that the slot's key and entries take. */
