@@ -5,24 +5,20 @@ export const VISIT = Symbol('headgate.visit');
 export const REPLY = Symbol('headgate.reply');
 export type Visited = FastifyRequest & { [VISIT]?: Visit; [REPLY]?: FastifyReply };
 
-const WRITE_HEAD = Symbol('headgate.writeHead');
 const OWN_HEADER = /^(?:(?:x-)?ratelimit|access-control-expose-headers$)/;
-type RawReply = FastifyReply['raw'] & {
-  [REPLY]?: FastifyReply;
-  [WRITE_HEAD]?: (...args: unknown[]) => unknown;
-};
 
 /**
  * Fastify keeps a reply's headers until it sends the reply itself, and passes them to `writeHead` then. A handler that
  * writes to `reply.raw`, as after `hijack`, would send none of them, so here they are copied to the raw response.
  */
-function writeHead(this: RawReply, ...args: unknown[]): unknown {
+function writeHead(reply: FastifyReply, original: (...args: never) => unknown, ...args: unknown[]): unknown {
+  const { raw } = reply;
   const given = args[1] as Record<string, unknown> | undefined;
   if ((given?.['ratelimit-limit'] ?? given?.ratelimit ?? given?.['x-ratelimit-limit']) === undefined) {
-    for (const [name, value] of Object.entries(this[REPLY]?.getHeaders() ?? {}))
-      if (value !== undefined && OWN_HEADER.test(name) && !this.headersSent) this.setHeader(name, value);
+    for (const [name, value] of Object.entries(reply.getHeaders()))
+      if (value !== undefined && OWN_HEADER.test(name) && !raw.headersSent) raw.setHeader(name, value);
   }
-  return this[WRITE_HEAD]?.apply(this, args);
+  return original.apply(raw, args as never);
 }
 
 /** Tells the core how to read and write Fastify's requests and replies. */
@@ -56,10 +52,7 @@ export const fastify: Framework<Visited, FastifyReply> = {
     request[VISIT] = visit;
     request[REPLY] = reply;
     request.rateLimit = visit.decision;
-    const raw: RawReply = reply.raw;
-    raw[REPLY] = reply;
-    raw[WRITE_HEAD] = raw.writeHead as never;
-    raw.writeHead = writeHead as never;
+    reply.raw.writeHead = writeHead.bind(undefined, reply, reply.raw.writeHead) as never;
   },
 
   /** Fastify drops a stream that is sent to a cancelled HTTP/2 request, and never ends the response. */
