@@ -19,7 +19,7 @@ import type { Outcome } from './refusal.js';
 import { Responder } from './responder.js';
 import { CompiledRoute, type Route, type RouteOptions } from './route.js';
 import type { FrameworkView, RequestHead, RequestHeaders, Transport } from './transport.js';
-import { findStage, HttpRequest, type Visit } from './visit.js';
+import { findStage, type HttpRequest, newRequest, type Visit } from './visit.js';
 
 /** A CORS preflight carries no credentials, so this limit applies to it instead of the app's policies. */
 const PREFLIGHT = {
@@ -82,9 +82,9 @@ export class HttpGate<Req, Res> {
   static passedBy<Passed extends object>(visit: Visit | undefined, route: Route<never>): Passed {
     const stage = findStage(
       visit,
-      ({ owner, previous }) => !previous || (owner.gate as HttpGate<never, never>).knows(route),
+      ({ caller, previous }) => !previous || (caller.gate as HttpGate<never, never>).knows(route),
     );
-    if (stage !== undefined) return stage.owner.gate as Passed;
+    if (stage !== undefined) return stage.caller.gate as Passed;
     const fix = 'Put rateLimit() in front of the route, and give the method the request as an argument.';
     throw new HeadgateError('HEADGATE_NO_LIMITER', `@RateLimit found no limiter on the request. ${fix}`);
   }
@@ -162,7 +162,7 @@ export class HttpGate<Req, Res> {
       const result = (callbacks[at] as Callback<Req>)(request as HttpRequest<Req, unknown>);
       if (result instanceof Promise) return this.#proceedLater(request, callbacks, at + 1, result);
     }
-    if (!decision.allowed) return request.decided();
+    if (!decision.allowed) return this.#responder.decided(request);
     if (request.exempt) {
       decision.setUnlimited();
       return 'pass';
@@ -194,14 +194,14 @@ export class HttpGate<Req, Res> {
   #newStage(req: Req, res: Res, headers: RequestHeaders, visit: Visit | undefined): HttpRequest<Req, Res> {
     const first = visit as HttpRequest<unknown, unknown> | undefined;
     const decision = first?.decision ?? new RequestDecision(this.#core.amendments, true);
-    const request = new HttpRequest(this.#responder, req, res, headers, decision, first?.latest ?? first);
+    const request = newRequest(this.#responder, req, res, headers, decision, first?.latest ?? first);
     if (first === undefined) this.#framework.keep(req, res, request as Visit);
     else first.latest = request as HttpRequest<unknown, unknown>;
     return request;
   }
 
   #lastStageHere(visit: Visit): HttpRequest<unknown, unknown> | undefined {
-    return findStage(visit, ({ owner }) => owner.gate === this);
+    return findStage(visit, ({ caller }) => caller.gate === this);
   }
 
   /** Finds the client's address, and looks it up in the `block` and `allow` lists. */

@@ -1,4 +1,5 @@
 import { DAY_MS, toMs } from '../config/duration.js';
+import type { Identity } from '../identity/identity.js';
 import type { Core } from '../limiter/core.js';
 import type { CompiledPolicy } from '../policy/compile.js';
 import type { Cost } from '../policy/cost.js';
@@ -9,7 +10,7 @@ import type { HttpOptions } from './options.js';
 import { type Outcome, Refusal } from './refusal.js';
 import { Tarpit } from './tarpit.js';
 import type { FrameworkView, Transport } from './transport.js';
-import { findStage, type HttpRequest, type RecordOwner, type Visit } from './visit.js';
+import { findStage, firstStage, type GateCaller, type HttpRequest, type Visit } from './visit.js';
 
 /** CDNs and nginx obey these before `Cache-Control`. Each has the value that forbids storing. */
 const PROXY_CACHING = [
@@ -19,7 +20,10 @@ const PROXY_CACHING = [
 ];
 
 /** Turns a decision into headers and an outcome, and releases permits and makes refunds when the request ends. */
-export class Responder<Req, Res> implements RecordOwner<Req, Res> {
+export class Responder<Req, Res> implements GateCaller {
+  readonly canWait = true;
+  readonly isJob = false;
+  readonly status = undefined;
   readonly gate: object;
   readonly #framework: FrameworkView<Req, Res>;
   readonly #transport: Transport<Req, Res>;
@@ -45,7 +49,21 @@ export class Responder<Req, Res> implements RecordOwner<Req, Res> {
     this.#maxRetryAfter = Math.max(1, Math.floor(toMs(options.maxRetryAfter ?? DAY_MS) / 1000));
   }
 
-  respond(request: HttpRequest<Req, Res>): MaybePromise<Outcome> {
+  identityFor({ identity, routeIdentity, route }: HttpRequest<Req, Res>, policy: CompiledPolicy): Identity {
+    return routeIdentity !== undefined && route?.owns(policy) ? routeIdentity : identity;
+  }
+
+  /**
+   * A request may be amended if it has a quota, which may be billed from, or if it is likely to be refunded or settled
+   * because it has a cost, a permit or a policy that counts by status.
+   */
+  mayAmend({ cost, policies }: HttpRequest<Req, Res>): boolean {
+    return (
+      cost !== undefined || policies.some(({ kind, followsOutcome }) => kind === 'quota' || followsOutcome)
+    );
+  }
+
+  decided(request: HttpRequest<Req, Res>): MaybePromise<Outcome> {
     const { decision, total } = request;
     request.waiting?.stop();
     if (decision.allowed)
@@ -55,7 +73,7 @@ export class Responder<Req, Res> implements RecordOwner<Req, Res> {
       : this.#refuseLater(request);
   }
 
-  abortWhenClosed(request: HttpRequest<Req, Res>): AbortSignal {
+  signalOf(request: HttpRequest<Req, Res>): AbortSignal {
     if (request.waiting === undefined) {
       const { req, res } = request;
       const controller = new AbortController();
@@ -88,7 +106,10 @@ export class Responder<Req, Res> implements RecordOwner<Req, Res> {
   #reportStatus(request: HttpRequest<Req, Res>): void {
     if (!request.isNew) return;
     this.#transport.onStatus(request.req, request.res, (status) => {
-      const visitor = findStage(request.first as Visit, ({ owner }) => owner === this)?.visitor;
+      const visitor = findStage(
+        firstStage(request as HttpRequest<unknown, unknown>) as Visit,
+        ({ caller }) => caller === this,
+      )?.visitor;
       if (visitor !== undefined && request.decision.allowed) this.#core.detection?.answered(visitor, status);
     });
   }
@@ -110,7 +131,9 @@ export class Responder<Req, Res> implements RecordOwner<Req, Res> {
    * Arranges to release permits, and to refund the policies that count by status, when the handler's work ends.
    * Returns false if the client has already disconnected.
    */
-  #watchEnd({ req, res, decision, first }: HttpRequest<Req, Res>): boolean {
+  #watchEnd(request: HttpRequest<Req, Res>): boolean {
+    const { req, res, decision } = request;
+    const first = firstStage(request as HttpRequest<unknown, unknown>);
     if (first.onHandled !== undefined) return true;
     // Nobody would read the answer, and a handler that waits for the body would never end.
     if (this.#transport.isGone(req, res)) return false;

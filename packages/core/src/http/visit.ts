@@ -2,11 +2,10 @@ import type { Visitor } from '../detection/detector.js';
 import { NO_ADDRESS } from '../identity/address-key.js';
 import type { Identity } from '../identity/identity.js';
 import type { Decision } from '../limiter/decision.js';
-import type { LimitRequest } from '../limiter/request.js';
+import type { Caller, LimitRequest } from '../limiter/request.js';
 import type { RequestDecision } from '../limiter/request-decision.js';
 import type { CompiledPolicy } from '../policy/compile.js';
 import type { Cost } from '../policy/cost.js';
-import type { MaybePromise } from '../runtime/maybe-promise.js';
 import type { Outcome } from './refusal.js';
 import type { CompiledRoute } from './route.js';
 import type { OnHandled, RequestHeaders } from './transport.js';
@@ -22,109 +21,96 @@ export interface Visit {
   readonly onHandled: OnHandled | undefined;
 }
 
-/** What a request record calls on the gate that made it. */
-export interface RecordOwner<Req, Res> {
+/** The engine's caller for one gate's requests. */
+export interface GateCaller extends Caller<Outcome> {
   readonly gate: object;
-  respond(request: HttpRequest<Req, Res>): MaybePromise<Outcome>;
-  abortWhenClosed(request: HttpRequest<Req, Res>): AbortSignal;
 }
-
-const NO_POLICIES: readonly CompiledPolicy[] = [];
 
 /**
  * The record of one stage, which is one pass of a request through a gate. A request has a further stage when it meets
  * the gate again for a route's policies, or meets a second limiter. The adapter keeps the first record as the
  * `Visit`.
  */
-export class HttpRequest<Req, Res> implements LimitRequest<Outcome> {
-  readonly owner: RecordOwner<Req, Res>;
+export interface HttpRequest<Req, Res> extends LimitRequest<Outcome> {
+  readonly caller: GateCaller;
   readonly req: Req;
   readonly res: Res;
   readonly headers: RequestHeaders;
-  readonly decision: RequestDecision;
   /** The record of the previous stage. */
   readonly previous: HttpRequest<unknown, unknown> | undefined;
   /** The record of the latest stage. It is set only on the first record. */
-  latest: HttpRequest<unknown, unknown> | undefined = undefined;
-  onHandled: OnHandled | undefined = undefined;
+  latest: HttpRequest<unknown, unknown> | undefined;
+  onHandled: OnHandled | undefined;
 
   // A gate works these out once for a request, and its later stages reuse them.
-  ip = NO_ADDRESS;
-  exempt = false;
+  ip: string;
+  exempt: boolean;
   /** The identity fields of a verified API key. */
-  keyFields: Identity | undefined = undefined;
-  visitor: Visitor | undefined = undefined;
+  keyFields: Identity | undefined;
+  visitor: Visitor | undefined;
   /** Whether detection has marked the request. */
-  isRisky = false;
+  isRisky: boolean;
   /** What the gate's `cost` option gave. */
-  appCost: Cost | undefined = undefined;
+  appCost: Cost | undefined;
 
   /** Whether this is the first time that the request meets this gate. */
-  isNew = true;
-  isPreflight = false;
+  isNew: boolean;
+  isPreflight: boolean;
   /** The route whose own policies and callbacks apply in this stage. */
-  route: CompiledRoute<Req> | undefined = undefined;
-  identity!: Identity;
+  route: CompiledRoute<Req> | undefined;
   /** The identity with the fields of the route's own `identify`. */
-  routeIdentity: Identity | undefined = undefined;
-  routeCost: Cost | undefined = undefined;
-  policies = NO_POLICIES;
-  cost: Cost | undefined = undefined;
-  total: Cost | undefined = undefined;
+  routeIdentity: Identity | undefined;
+  routeCost: Cost | undefined;
+  policies: readonly CompiledPolicy[];
+  cost: Cost | undefined;
+  total: Cost | undefined;
   /** It is set once the request waits in a queue. */
-  waiting: { readonly signal: AbortSignal; stop(): void } | undefined = undefined;
+  waiting: { readonly signal: AbortSignal; stop(): void } | undefined;
+}
 
-  constructor(
-    owner: RecordOwner<Req, Res>,
-    req: Req,
-    res: Res,
-    headers: RequestHeaders,
-    decision: RequestDecision,
-    previous: HttpRequest<unknown, unknown> | undefined,
-  ) {
-    this.owner = owner;
-    this.req = req;
-    this.res = res;
-    this.headers = headers;
-    this.decision = decision;
-    this.previous = previous;
-  }
+const NOBODY: Identity = Object.freeze({});
+const NO_POLICIES: readonly CompiledPolicy[] = [];
 
-  get canWait(): boolean {
-    return true;
-  }
+/** Makes the record of a stage that has not worked anything out yet. */
+export function newRequest<Req, Res>(
+  caller: GateCaller,
+  req: Req,
+  res: Res,
+  headers: RequestHeaders,
+  decision: RequestDecision,
+  previous: HttpRequest<unknown, unknown> | undefined,
+): HttpRequest<Req, Res> {
+  return {
+    caller,
+    decision,
+    identity: NOBODY,
+    policies: NO_POLICIES,
+    cost: undefined,
+    visitor: undefined,
+    total: undefined,
+    req,
+    res,
+    headers,
+    previous,
+    latest: undefined,
+    onHandled: undefined,
+    ip: NO_ADDRESS,
+    exempt: false,
+    keyFields: undefined,
+    isRisky: false,
+    appCost: undefined,
+    isNew: true,
+    isPreflight: false,
+    route: undefined,
+    routeIdentity: undefined,
+    routeCost: undefined,
+    waiting: undefined,
+  };
+}
 
-  get isJob(): boolean {
-    return false;
-  }
-
-  /** The record that the adapter keeps. */
-  get first(): HttpRequest<unknown, unknown> {
-    return this.previous?.first ?? (this as HttpRequest<unknown, unknown>);
-  }
-
-  identityFor(policy: CompiledPolicy): Identity {
-    const { routeIdentity } = this;
-    return routeIdentity !== undefined && this.route?.owns(policy) ? routeIdentity : this.identity;
-  }
-
-  signal(): AbortSignal {
-    return this.owner.abortWhenClosed(this);
-  }
-
-  /**
-   * Whether `close({ drain })` should wait for this request. That is so if it has a quota, which may be billed from,
-   * or if it is likely to be refunded or settled because it has a cost, a permit or a policy that counts by status.
-   */
-  mayAmend(): boolean {
-    const isAmended = ({ kind, followsOutcome }: CompiledPolicy): boolean =>
-      kind === 'quota' || followsOutcome;
-    return this.cost !== undefined || this.policies.some(isAmended);
-  }
-
-  decided(): MaybePromise<Outcome> {
-    return this.owner.respond(this);
-  }
+/** The record that the adapter keeps. */
+export function firstStage(request: HttpRequest<unknown, unknown>): HttpRequest<unknown, unknown> {
+  return request.previous === undefined ? request : firstStage(request.previous);
 }
 
 /** The record of the latest stage that `isWanted` accepts. */

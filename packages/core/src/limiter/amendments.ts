@@ -73,12 +73,13 @@ export class Amendments implements ChargeOwner {
 
   /** What a queue needs in order to hold this request. */
   queued(request: LimitRequest<unknown>): QueuedRequest {
+    const { caller } = request;
     const currentLimit = (check: PolicyCheck): EffectiveLimit => {
       const { policy } = check.rule;
-      const identity = request.identityFor(policy);
+      const identity = caller.identityFor(request, policy);
       const isTopUp = !request.policies.some(({ name }) => name === policy.name);
       const rule = isTopUp ? this.limitForAddition(check, identity) : this.#currentLimit(check, identity);
-      return policy.paced ? bookedAhead(rule, check.cost, request) : rule;
+      return policy.paced ? bookedAhead(rule, check.cost, caller) : rule;
     };
     const renew = (last: PolicyCheck): PolicyCheck => {
       const check = last.again(currentLimit(last));
@@ -87,8 +88,8 @@ export class Amendments implements ChargeOwner {
       return check;
     };
     return {
-      isJob: request.isJob,
-      signal: () => request.signal(),
+      isJob: caller.isJob,
+      signal: () => caller.signalOf(request),
       currentLimit,
       retry: (checks, adjust) => {
         const unpaid = checks.filter((check) => check.charged === 0);

@@ -32,6 +32,7 @@ import { Fleet, type InstanceFigures } from './fleet.js';
 import type { KeySpellings } from './key-spellings.js';
 import { Operator } from './operator.js';
 import type { LimiterOptions, ShedSettings } from './options.js';
+import { PolicyFeatures } from './policy-features.js';
 import { RunningRequests } from './running-requests.js';
 import { Scheduler } from './scheduler.js';
 
@@ -131,8 +132,9 @@ export class Core {
     const whenStarted = shared ? (): Promise<void> => this.#whenStarted(store as SharedAccess) : undefined;
     this.amendments = new Amendments({ registry, ...charging });
     const { amendments, shedder, detection } = this;
+    const features = { clock, amendments, shedder, detection, ...charging, ...banning, ...counting };
     this.engine = new Engine(
-      { clock, amendments, shedder, detection, running: this.#running, ...charging, ...banning, ...counting },
+      { ...features, running: this.#running, policyFeatures: new PolicyFeatures(features) },
       whenStarted,
     );
     this.scheduler = new Scheduler(this.engine, clock);

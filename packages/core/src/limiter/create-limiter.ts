@@ -22,7 +22,7 @@ import type { Decision } from './decision.js';
 import type { CloseOptions, ConsumeOptions, Limiter, ReloadOptions, TrustOptions, Who } from './limiter.js';
 import type { BanOptions, PolicyChoice } from './operator.js';
 import { type LimiterOptions, limiterOptionsSchema } from './options.js';
-import { ConsumeCall, JobCall, LoggedCall } from './request.js';
+import { AWAITED, type Caller, type ConsumeCall, JOB, LOGGED, SYNCHRONOUS } from './request.js';
 import { RequestDecision } from './request-decision.js';
 
 const anything = v.optional(v.unknown());
@@ -78,7 +78,7 @@ class PublicLimiter implements Limiter {
     status: number | undefined,
   ): RequestDecision {
     const { engine, detection } = limiter.#core;
-    const call = limiter.#callFor(who, options, false, LoggedCall);
+    const call = limiter.#callFor(who, options, LOGGED);
     const decision = engine.decide(call) as RequestDecision;
     if (decision.allowed && call.visitor !== undefined && status !== undefined)
       detection?.answered(call.visitor, status);
@@ -88,8 +88,8 @@ class PublicLimiter implements Limiter {
   consume(who: Who, options?: ConsumeOptions): Promise<Decision> {
     // This method is not `async`, because returning a promise from an async function takes two more microtasks.
     try {
-      const call = this.#callFor(who, options, true);
-      call.signal()?.throwIfAborted();
+      const call = this.#callFor(who, options, AWAITED);
+      call.signal?.throwIfAborted();
       const decided = this.#core.engine.decide(call);
       return decided === call.decision ? call.decision.promised() : (decided as Promise<never>);
     } catch (error) {
@@ -99,7 +99,9 @@ class PublicLimiter implements Limiter {
 
   consumeSync(who: Who, options?: ConsumeOptions): Decision {
     if (this.#core.registry.context.shared) return this.#consumeInWorker(who, options);
-    return (this.#core.engine.decide(this.#callFor(who, options, false)) as RequestDecision).asDecision();
+    return (
+      this.#core.engine.decide(this.#callFor(who, options, SYNCHRONOUS)) as RequestDecision
+    ).asDecision();
   }
 
   schedule<Result>(
@@ -116,8 +118,9 @@ class PublicLimiter implements Limiter {
       const client = [kept?.policies, this.#core.registry.clientOf(identity)];
       return this.#core.scheduler.schedule(
         JSON.stringify(client),
-        () => this.#callFor(identity, kept, true, JobCall),
+        () => this.#callFor(identity, kept, JOB),
         job,
+        options?.signal,
       );
     } catch (error) {
       return Promise.reject(error);
@@ -247,29 +250,23 @@ class PublicLimiter implements Limiter {
         'HEADGATE_NOT_SYNCHRONOUS',
         'consumeSync needs the memory store. Use `await consume()`.',
       );
-    const call = this.#callFor(who, options, false);
+    const call = this.#callFor(who, options, SYNCHRONOUS);
     return (store.synchronously(() => engine.decide(call)) as RequestDecision).asDecision();
   }
 
-  #callFor(
-    who: Who,
-    options: ConsumeOptions | undefined,
-    canWait: boolean,
-    Call: typeof ConsumeCall = ConsumeCall,
-  ): ConsumeCall {
+  #callFor(who: Who, options: ConsumeOptions | undefined, caller: Caller<RequestDecision>): ConsumeCall {
     const { registry, amendments, detection } = this.#core;
     if (options !== undefined) assertConsumeOptions(options, registry);
     let identity = toIdentity(who);
     // A job is the app's own work, and no traffic to judge.
-    const visitor = Call === JobCall ? undefined : detection?.visitorOf(identity, identity.userAgent);
+    const visitor = caller.isJob ? undefined : detection?.visitorOf(identity, identity.userAgent);
     if (visitor !== undefined && detection?.observe(visitor, identity))
       identity = { ...withGetters(identity, registry.fieldNames), risk: identity.risk ?? 'high' };
     const policies =
       options?.policies === undefined ? registry.appFor(identity) : registry.select(options.policies);
     const decision = new RequestDecision(amendments, false);
-    const call = new Call(decision, identity, policies, options?.cost, canWait, options?.signal);
-    call.visitor = visitor;
-    return call;
+    const cost = options?.cost;
+    return { caller, decision, identity, policies, cost, visitor, total: undefined, signal: options?.signal };
   }
 }
 

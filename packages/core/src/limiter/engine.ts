@@ -1,31 +1,26 @@
 import { UNKNOWN_WAIT_MS } from '../algorithms/algorithm.js';
 import { Op, vetoes } from '../algorithms/step.js';
-import type { Bans } from '../bans/bans.js';
 import type { RangeBans } from '../bans/range-bans.js';
 import type { Detection } from '../detection/detection.js';
 import { clientOf, type Events } from '../events/events.js';
 import type { HotKeys } from '../events/hot-keys.js';
-import type { Shadows } from '../events/shadows.js';
 import type { DecisionCounts } from '../events/stats.js';
-import type { Identity } from '../identity/identity.js';
-import { exemptIfKnown, successChecks } from '../logins/known-clients.js';
-import type { Warnings } from '../metering/warnings.js';
 import type { OverrideIndex } from '../overrides/override-index.js';
 import type { CompiledPolicy } from '../policy/compile.js';
 import { unitsFor } from '../policy/cost.js';
 import { KeySpace, type StoreKey } from '../policy/key-space.js';
 import { bookedAhead } from '../queues/pacer.js';
-import { isPermit, type Permits } from '../queues/permits.js';
 import type { Queues } from '../queues/queues.js';
 import type { Clock } from '../runtime/clock.js';
-import { andThen, type MaybePromise, whenAll } from '../runtime/maybe-promise.js';
+import type { MaybePromise } from '../runtime/maybe-promise.js';
 import { priorityOf } from '../shedding/priority.js';
 import type { Shedder } from '../shedding/shedder.js';
-import { reasonOf, retryAfterOf } from '../store/answer.js';
-import { type Backend, isShadow, PolicyCheck } from '../store/check.js';
+import { reasonOf } from '../store/answer.js';
+import { type Backend, PolicyCheck } from '../store/check.js';
 import { shadowUnlessEnforced } from '../store/rollout.js';
 import type { Amendments } from './amendments.js';
-import { ConsumeCall, type LimitRequest } from './request.js';
+import type { PolicyFeatures } from './policy-features.js';
+import type { LimitRequest } from './request.js';
 import type { RequestDecision } from './request-decision.js';
 import type { RunningRequests } from './running-requests.js';
 
@@ -39,10 +34,8 @@ export interface EngineFeatures {
   readonly amendments: Amendments;
   readonly overrides: OverrideIndex;
   readonly rangeBans: RangeBans;
-  readonly bans: Bans;
   readonly queues: Queues;
-  readonly permits: Permits;
-  readonly warnings: Warnings;
+  readonly policyFeatures: PolicyFeatures;
   readonly shedder: Shedder | undefined;
   readonly detection: Detection | undefined;
   /** It is absent on a local store, where `close` has nothing to send and so need not wait for requests. */
@@ -50,7 +43,6 @@ export interface EngineFeatures {
   readonly events: Events;
   readonly counts: DecisionCounts;
   readonly hotKeys: HotKeys;
-  readonly shadows: Shadows;
 }
 
 /**
@@ -71,15 +63,15 @@ export class Engine {
 
   /** Builds the checks, asks the store, and completes the decision. It is synchronous wherever the store is. */
   decide<Result>(request: LimitRequest<Result>, hasWaited = false): MaybePromise<Result> {
-    if (this.#whenStarted !== undefined && request.canWait)
+    if (this.#whenStarted !== undefined && request.caller.canWait)
       return this.#decideAfter(request, this.#whenStarted());
     const { rangeBans, shedder, queues, store } = this.#features;
     if (shedder !== undefined && !hasWaited && canBeHeld(request) && shedder.held.isHolding())
       return this.#decideAfter(request, shedder.held.hold());
     const checks = this.checksFor(request);
-    if (!rangeBans.isEmpty && this.#isInBannedRange(request, checks)) return request.decided();
-    if (shedder !== undefined && this.#isShed(request, shedder)) return request.decided();
-    if (!queues.waitQueues.isEmpty) queues.waitQueues.yieldToWaiters(checks, request.isJob);
+    if (!rangeBans.isEmpty && this.#isInBannedRange(request, checks)) return request.caller.decided(request);
+    if (shedder !== undefined && this.#isShed(request, shedder)) return request.caller.decided(request);
+    if (!queues.waitQueues.isEmpty) queues.waitQueues.yieldToWaiters(checks, request.caller.isJob);
     const pending = store.run(checks);
     return pending === undefined
       ? this.conclude(request, checks)
@@ -95,7 +87,7 @@ export class Engine {
     let size = 0;
     for (let at = 0; at < policies.length; at++) {
       const policy = policies[at] as CompiledPolicy;
-      const identity = request.identityFor(policy);
+      const identity = request.caller.identityFor(request, policy);
       if (policy.when !== undefined && !policy.when.holds(identity, false)) continue;
       const units = cost === undefined ? 1 : (unitsFor(cost, policy) ?? 1);
       const check = new PolicyCheck(NO_KEY, policy.limitForRequest(identity), policy.op, units);
@@ -117,7 +109,7 @@ export class Engine {
       if (check.waitMs > 0) admitted = false;
     }
     if (admitted) return this.#admit(request, checks);
-    return request.isJob ? this.#concludeWithFeatures(request, checks) : this.#refuse(request, checks);
+    return request.caller.isJob ? this.#concludeWithFeatures(request, checks) : this.#refuse(request, checks);
   }
 
   /** Refuses a request that no policy has decided, because of overload, the `block` list or a banned range. */
@@ -133,23 +125,24 @@ export class Engine {
 
   #admit<Result>(request: LimitRequest<Result>, checks: PolicyCheck[]): MaybePromise<Result> {
     const { hotKeys, amendments, running } = this.#features;
-    const { decision, identity } = request;
+    const { caller, decision, identity, visitor } = request;
     hotKeys.count(checks, identity, true);
     for (let at = 0; at < checks.length; at++) {
       const check = checks[at] as PolicyCheck;
       // A check whose `need` exceeds its cost adds to an earlier stage's charge, and that stage counted the request.
       if (check.waitMs === 0 && check.need === check.cost) check.space.admitted++;
     }
-    decision.record(amendments, identity, checks, request.canWait);
-    if (request.visitor !== undefined && request instanceof ConsumeCall && request.status !== undefined)
-      this.#features.detection?.answered(request.visitor, request.status);
-    if (running !== undefined && request.mayAmend()) decision.charges.runningTicket ??= running.begin();
-    return request.decided();
+    decision.record(amendments, identity, checks, caller.canWait);
+    if (visitor !== undefined && caller.status !== undefined)
+      this.#features.detection?.answered(visitor, caller.status);
+    if (running !== undefined && caller.mayAmend(request)) decision.charges.runningTicket ??= running.begin();
+    return caller.decided(request);
   }
 
   #refuse<Result>(request: LimitRequest<Result>, checks: PolicyCheck[]): MaybePromise<Result> {
     const { hotKeys, amendments, counts, events, clock } = this.#features;
-    const { decision, identity, canWait } = request;
+    const { caller, decision, identity, visitor } = request;
+    const { canWait } = caller;
     hotKeys.count(checks, identity, false);
     for (let at = 0; at < checks.length; at++) {
       const check = checks[at] as PolicyCheck;
@@ -159,9 +152,9 @@ export class Engine {
     }
     decision.record(amendments, identity, checks, canWait);
     decision.leaveShedding();
-    if (request.visitor !== undefined) this.#features.detection?.refused(request.visitor, checks);
+    if (visitor !== undefined) this.#features.detection?.refused(visitor, checks);
     if (events.reportsRefusals) this.#reportRefusal(decision, checks);
-    return request.decided();
+    return caller.decided(request);
   }
 
   // The methods below are off the common path. They run only for requests that use their feature.
@@ -172,7 +165,7 @@ export class Engine {
     if (Object.getPrototypeOf(request.identity) === Object.prototype)
       request.identity = { ...request.identity };
     await wait;
-    if (request instanceof ConsumeCall) request.signal()?.throwIfAborted();
+    request.signal?.throwIfAborted();
     this.#whenStarted = undefined;
     return this.decide(request, true);
   }
@@ -204,58 +197,10 @@ export class Engine {
     return charges.shedTicket === undefined;
   }
 
-  /** Applies exemptions, lets the request wait in its queues, and then handles permits, shadow policies, warnings and bans. */
   #concludeWithFeatures<Result>(request: LimitRequest<Result>, checks: PolicyCheck[]): MaybePromise<Result> {
-    if (!checks.some(({ rule }) => rule.policy.exemption)) return this.#queueAndFollowUp(request, checks);
-    const { store } = this.#features;
-    const identityFor = (policy: CompiledPolicy): Identity => request.identityFor(policy);
-    const successes = successChecks(checks, identityFor);
-    request.decision.charges.onSuccess.push(() => store.run(successes));
-    return andThen(exemptIfKnown(store, checks, identityFor), (final) =>
-      this.#queueAndFollowUp(request, final),
+    return this.#features.policyFeatures.apply(request, checks, (final, admitted) =>
+      admitted ? this.#admit(request, final) : this.#refuse(request, final),
     );
-  }
-
-  #queueAndFollowUp<Result>(request: LimitRequest<Result>, checks: PolicyCheck[]): MaybePromise<Result> {
-    const { queues, amendments, permits } = this.#features;
-    const mayQueue = request.isJob || (request.canWait && checks.some(({ rule }) => rule.policy.queue));
-    const waited = mayQueue ? queues.wait(checks, amendments.queued(request)) : checks;
-    if (waited instanceof Promise) request.decision.leaveShedding();
-    return andThen(waited, (final) => {
-      const admitted = !final.some(vetoes);
-      permits.keepAlive(final);
-      const followUps = whenAll(final.map((check) => this.#followUp(check, admitted, request.isJob)));
-      return andThen(followUps, () =>
-        admitted ? this.#admit(request, final) : this.#refuse(request, final),
-      );
-    });
-  }
-
-  #followUp(check: PolicyCheck, admitted: boolean, isJob: boolean): MaybePromise<unknown> {
-    const { permits, warnings, queues, bans } = this.#features;
-    const { policy } = check.rule;
-    if (isPermit(check)) permits.count(check, 1);
-    if (isShadow(check)) return check.waitMs > 0 ? this.#reportShadow(check, admitted) : undefined;
-    const warned = policy.warnAt.length > 0 ? warnings.consider(check) : undefined;
-    // A job that will ask again, or a request that `close` has removed from its queue, does not count towards a ban.
-    const isBlameless = isJob || (policy.queue !== undefined && queues.capacity.closed);
-    return check.waitMs > 0 && policy.ban && !isBlameless
-      ? whenAll([warned, bans.strike(check, policy.ban)])
-      : warned;
-  }
-
-  #reportShadow(check: PolicyCheck, admitted: boolean): void {
-    const { counts, shadows, events } = this.#features;
-    const reason = reasonOf(check, false);
-    counts.add(check.space.shadowed, reason);
-    if (admitted) shadows.add(check);
-    const degraded = check.source !== 'store';
-    events.emit('shadowed', () => ({
-      ...clientOf(check),
-      reason,
-      retryAfterMs: retryAfterOf(check),
-      degraded,
-    }));
   }
 
   #reportRefusal(decision: RequestDecision, checks: readonly PolicyCheck[]): void {
@@ -271,15 +216,15 @@ export class Engine {
  * Whether a request may be held for a later turn of the event loop. A critical request is not,
  * and neither is one that load shedding has already admitted.
  */
-function canBeHeld({ canWait, identity, decision }: LimitRequest<unknown>): boolean {
-  return canWait && decision.charges.shedTicket === undefined && priorityOf(identity) !== 'critical';
+function canBeHeld({ caller, identity, decision }: LimitRequest<unknown>): boolean {
+  return caller.canWait && decision.charges.shedTicket === undefined && priorityOf(identity) !== 'critical';
 }
 
 /** Applies the policy's `shadow` or `rollout` to a check, and sets how far ahead a leaky bucket may book it. */
 function adjust(check: PolicyCheck, request: LimitRequest<unknown>): void {
   shadowUnlessEnforced(check);
   if (check.rule.policy.paced && check.op <= Op.Attempt)
-    check.rule = bookedAhead(check.rule, check.cost, request);
+    check.rule = bookedAhead(check.rule, check.cost, request.caller);
 }
 
 /** If only an override keeps the cost from ever fitting, sets the wait to the time until that override ends. */

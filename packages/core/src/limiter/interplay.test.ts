@@ -4,7 +4,7 @@ import { simulatedStore } from '../../../../test/outages/simulated-store.js';
 import { remaining } from '../testing/case-context.js';
 import { manualClock } from '../testing/manual-clock.js';
 import { coreOf, createLimiter } from './create-limiter.js';
-import { ConsumeCall } from './request.js';
+import { AWAITED } from './request.js';
 
 const note = { for: '1h', owner: 'support', reason: 'test' };
 const work = { name: 'work', algorithm: 'concurrency' };
@@ -148,9 +148,13 @@ test('a request settles a policy that a reload has removed meanwhile', async () 
 
 describe("a later stage's cost", () => {
   const topUp = (limiter, decision, total) =>
-    coreOf(limiter).engine.decide(
-      Object.assign(new ConsumeCall(decision, decision.identity, [], undefined, true), { total }),
-    );
+    coreOf(limiter).engine.decide({
+      caller: AWAITED,
+      decision,
+      identity: decision.identity,
+      policies: [],
+      total,
+    });
 
   test('meets the whole limit once the store is back', async () => {
     const { limiter, store } = startShared({ name: 'api', limit: 100, window: '1m' }, { instances: 10 });

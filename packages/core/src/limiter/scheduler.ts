@@ -41,8 +41,8 @@ export class Scheduler {
     id: string,
     newCall: () => ConsumeCall,
     work: (decision: Decision) => Result,
+    signal: AbortSignal | undefined,
   ): Promise<Awaited<Result>> {
-    const signal = newCall().signal();
     signal?.throwIfAborted();
     if (this.#isClosed) throw closedError();
     if (this.#waiting >= MAX_JOBS)
