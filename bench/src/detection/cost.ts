@@ -1,17 +1,21 @@
 import { addressIn, browser, Population, SHAPES, visitorAt } from '@headgate/rig/detection/population';
 import { Random } from '@headgate/rig/detection/random';
-import { oneAgent, randomFlood } from '@headgate/rig/detection/scenarios';
+import { oneAgent, randomFlood, stuffing } from '@headgate/rig/detection/scenarios';
+import type { Attack } from '@headgate/rig/detection/simulation';
 import { createLimiter } from 'headgate';
 import { Detector, type Visitor } from '../../../packages/core/dist/detection/detector.js';
-import { medianOf, showFigure } from '../measure/figure.js';
+import { medianOf, showFigure, showNumber } from '../measure/figure.js';
 import { bytesHeld } from '../measure/heap.js';
+import { profile } from '../measure/profile.js';
+import { measureRow } from '../measure/row.js';
 import type { Table } from '../report/table.js';
-import { amount } from '../settings.js';
+import { amount, settings } from '../settings.js';
 
 const BATCH = 200;
-/** This row runs at 100 requests a second, where every request is counted. The others run at 5,000. */
-const SLOW = 'The same at 100 requests a second';
 const LEARNING_MS = 1_800_000;
+/** Requests a second. At the slow rate the work that is done once a minute is shared among fewer requests. */
+const RATES = { fast: 5_000, slow: 100 };
+const USUAL = 'Usual traffic from 20,000 clients';
 
 /** Makes the request at a time, with the status that it gets. */
 type Traffic = (now: number) => [Visitor, number];
@@ -19,17 +23,20 @@ type Traffic = (now: number) => [Visitor, number];
 function kindsOfTraffic(): Record<string, Traffic> {
   const random = new Random(1);
   const population = new Population(SHAPES.site, random);
+  const setting = { random, perSecond: 1, population };
   const active = Array.from({ length: 20_000 }, () => population.visitor());
   const usual = (): Visitor => active[random.below(active.length)] as Visitor;
   const answer = (): [Visitor, number] => [usual(), random.chance(0.02) ? 404 : 200];
-  const flood = randomFlood({ random, perSecond: 1, population }, 1);
-  const scraper = oneAgent({ random, perSecond: 1, population });
+  const during =
+    (attack: Attack, share: number): Traffic =>
+    (now) =>
+      now > LEARNING_MS && random.chance(share) ? attack.next() : answer();
+  const flood = randomFlood(setting, 1);
   const long = 'x'.repeat(8_000);
   return {
-    'Usual traffic from 20,000 clients': answer,
-    [SLOW]: answer,
-    'The same, while a scraper is marked': (now) =>
-      now > LEARNING_MS && random.chance(0.2) ? scraper.next() : answer(),
+    [USUAL]: answer,
+    'The same, while a scraper is marked': during(oneAgent(setting), 0.2),
+    'The same, while 20,000 addresses try passwords': during(stuffing(setting, 1, 20_000), 0.5),
     'A new IPv4 address and agent each time, all failing': () => [
       visitorAt(addressIn(random.below(2 ** 23), random.below(256)), `${browser(0)} ${random.next()}`),
       404,
@@ -39,6 +46,10 @@ function kindsOfTraffic(): Record<string, Traffic> {
       { ...usual(), agent: `${random.next()}${long}` },
       200,
     ],
+    'A new IPv6 network and such an agent each time, all failing': () => [
+      { ...flood.next()[0], agent: `${random.next()}${long}` },
+      404,
+    ],
   };
 }
 
@@ -47,25 +58,35 @@ function asParsed([{ address, agent = '', account }, status]: [Visitor, number])
   return [visitorAt(address?.text ?? '', Buffer.from(agent, 'latin1').toString('latin1'), account), status];
 }
 
-/** Times batches of requests, and gives the nanoseconds that one takes. The first half of the batches warms up. */
-function timeOf(next: Traffic, perSecond: number, isAnswered: boolean): string {
+/** Gives the nanoseconds that one request of a batch takes, with its answer. */
+function timeBatch(detector: Detector, requests: [Visitor, number][], from: number, stepMs: number): number {
+  let now = from;
+  const start = performance.now();
+  for (const request of requests) {
+    now += stepMs;
+    detector.observe(request[0], now);
+    detector.answered(request[0], request[1], now);
+  }
+  return ((performance.now() - start) * 1e6) / BATCH;
+}
+
+/**
+ * Gives a request's time in the median batch, and the mean, which includes the work that is done once a minute. The
+ * first half of the batches warms up.
+ */
+function timeOf(next: Traffic, perSecond: number): string {
   const detector = new Detector({ ipv6Subnet: 56, onChange: () => {} });
   const batches = amount(2_000, 4);
-  const times: number[] = [];
-  let now = 0;
+  const stepMs = 1_000 / perSecond;
   // Shares are judged only after a time of learning.
-  for (; now < LEARNING_MS; now += 200) detector.observe(next(now)[0], now);
-  for (let batch = 0; batch < batches; batch++) {
+  for (let now = 0; now < LEARNING_MS; now += 200) detector.observe(next(now)[0], now);
+  const times = Array.from({ length: batches }, (_, batch) => {
+    const now = LEARNING_MS + batch * BATCH * stepMs;
     const requests = Array.from({ length: BATCH }, () => asParsed(next(now)));
-    const start = performance.now();
-    for (const request of requests) {
-      now += 1_000 / perSecond;
-      detector.observe(request[0], now);
-      if (isAnswered) detector.answered(request[0], request[1], now);
-    }
-    times.push(((performance.now() - start) * 1e6) / BATCH);
-  }
-  return showFigure(medianOf(times.slice(batches / 2)), 'ns');
+    return timeBatch(detector, requests, now, stepMs);
+  }).slice(batches / 2);
+  const mean = times.reduce((sum, time) => sum + time) / times.length;
+  return `${showFigure(medianOf(times), 'ns')} (${showNumber(mean)})`;
 }
 
 /** Gives the memory that a detector holds after 40 minutes of these requests, with every tenth sender banned. */
@@ -87,7 +108,7 @@ function memoryOf(next: Traffic): string {
 
 /** Times `consumeSync` on the memory store with and without detection. The two limiters take turns. */
 export function measureLimiter(): Table {
-  const next = Object.values(kindsOfTraffic())[0] as Traffic;
+  const next = kindsOfTraffic()[USUAL] as Traffic;
   const sides = [false, true].map((detect) => ({
     detect,
     limiter: createLimiter({ policies: { limit: 1e9, window: '1h' }, detect }),
@@ -114,15 +135,16 @@ export function measureLimiter(): Table {
   };
 }
 
-export function measureCost(): Table {
+export async function measureCost(): Promise<Table> {
+  const rows: string[][] = [];
+  for (const [name, next] of Object.entries(kindsOfTraffic()))
+    await measureRow(`cost: ${name}`, async (row) => {
+      rows.push([name, timeOf(next, RATES.fast), timeOf(next, RATES.slow), memoryOf(next)]);
+      if (settings.profile) console.error(await profile(row, async () => timeOf(next, RATES.slow)));
+    });
   return {
-    title: 'Detection: the cost of a request',
-    columns: ['Traffic', 'Judging the request', 'With counting its answer', 'Memory'],
-    rows: Object.entries(kindsOfTraffic()).map(([name, next]) => [
-      name,
-      timeOf(next, name === SLOW ? 100 : 5_000, false),
-      timeOf(next, name === SLOW ? 100 : 5_000, true),
-      memoryOf(next),
-    ]),
+    title: 'Detection: the cost of a request and its answer, as the median (and the mean)',
+    columns: ['Traffic', 'At 5,000 a second', 'At 100 a second', 'Memory'],
+    rows,
   };
 }
