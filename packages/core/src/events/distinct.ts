@@ -12,10 +12,12 @@ export class DistinctSketch {
   /** Takes a value's hash, a whole number below 2³² that is spread evenly. */
   add(hash: number): void {
     const { hashes } = this;
-    if (hashes.length === KEPT_HASHES && hash >= (hashes.at(-1) as number)) return;
-    const before = hashes.findLastIndex((other) => other <= hash);
-    if (hashes[before] === hash) return;
-    hashes.splice(before + 1, 0, hash);
+    if (hashes.length === KEPT_HASHES && hash >= (hashes[KEPT_HASHES - 1] as number)) return;
+    let at = 0;
+    for (let step = KEPT_HASHES / 2; step > 0; step >>= 1)
+      if (at + step <= hashes.length && (hashes[at + step - 1] as number) < hash) at += step;
+    if (hashes[at] === hash) return;
+    hashes.splice(at, 0, hash);
     hashes.length = Math.min(hashes.length, KEPT_HASHES);
   }
 
