@@ -13,10 +13,10 @@ function refuse(detector, visitor, times) {
 }
 
 test.each([
-  [0, 401, 4, false],
-  [0, 401, 5, true],
-  [0, 403, 5, true],
-  [0, 404, 5, true],
+  [0, 401, 7, false],
+  [0, 401, 8, true],
+  [0, 403, 8, true],
+  [0, 404, 8, true],
   [0, 500, 50, false],
   [0, 400, 50, false],
   [100, 404, 30, false],
@@ -35,9 +35,42 @@ test.each([
   ]);
 });
 
-test('a success clears somebody who mistyped a password five times', () => {
+test.each([
+  [19, 8],
+  [20, 5],
+])('failures that are %i seconds apart mark an address after %i', (seconds, failures) => {
   const { detector, changes } = watched();
-  answer(detector, at('192.0.2.1'), 401, 5);
+  let sent = 0;
+  for (; changes.length === 0; sent++) answer(detector, at('192.0.2.1'), 401, 1, sent * seconds * 1_000);
+  expect(sent).toBe(failures);
+});
+
+test('when answers wait in a batch, a request is still judged on all of its earlier ones', () => {
+  const { detector } = watched();
+  for (let network = 0; network < 200; network++) answer(detector, at(`10.0.${network}.1`), 404, 1);
+  const marks = [401, 401, 401, 401, 401, 401, 401, 401, 200].map((status) => {
+    answer(detector, at('192.0.2.1'), status, 1);
+    return detector.observe(at('192.0.2.1'), 0);
+  });
+  expect(marks).toEqual([...Array(7).fill(false), true, false]);
+});
+
+test('a mark and its counts outlast the hourly sweep of the records', () => {
+  const { detector } = watched();
+  detector.tick(0);
+  detector.penalize(at('192.0.2.1'), 'banned', 59 * MINUTE);
+  answer(detector, at('198.51.100.1'), 401, 7, 60 * MINUTE);
+  answer(detector, at('198.51.100.1'), 401, 1, 61 * MINUTE);
+  expect(detector.observe(at('198.51.100.1'), 61 * MINUTE)).toBe(true);
+  expect([88, 89].map((minutes) => detector.observe(at('192.0.2.1'), minutes * MINUTE))).toEqual([
+    true,
+    false,
+  ]);
+});
+
+test('a success clears somebody who mistyped a password eight times', () => {
+  const { detector, changes } = watched();
+  answer(detector, at('192.0.2.1'), 401, 8);
   answer(detector, at('192.0.2.1'), 200, 1);
   expect(detector.observe(at('192.0.2.1'), 5_000)).toBe(false);
   expect(changes.map(({ change }) => change)).toEqual(['started', 'ended']);
@@ -45,7 +78,7 @@ test('a success clears somebody who mistyped a password five times', () => {
 
 test('an address whose requests are all refused while it is marked is marked again by one failure', () => {
   const { detector } = watched();
-  answer(detector, at('192.0.2.1'), 401, 5);
+  answer(detector, at('192.0.2.1'), 401, 8);
   expect([9, 10].map((minutes) => detector.observe(at('192.0.2.1'), minutes * MINUTE))).toEqual([
     true,
     false,
@@ -126,7 +159,7 @@ test.each([
 
 test('visitors without an address or an account are not taken for one client', () => {
   const { detector } = watched();
-  const nobody = { address: undefined, agent: undefined, account: undefined };
+  const nobody = visitorAt('', undefined);
   answer(detector, nobody, 401, 50);
   detector.penalize(nobody, 'banned', 0);
   expect([detector.observe(nobody, 0), detector.findings()]).toEqual([false, []]);

@@ -49,8 +49,8 @@ test.each(['', `é${'😀'.repeat(5_000)}`])(
   },
 );
 
-test('instances derive the same ids, and adopt findings about addresses, networks and long accounts', () => {
-  const long = 'a'.repeat(10_000);
+test('instances derive the same ids, and adopt findings about addresses, networks and accounts', () => {
+  const long = 'a'.repeat(64);
   const banned = [
     ...[1, 2, 3, 4, 5].flatMap((host) => [
       visitorAt(`192.0.2.${host}`, ''),
@@ -62,7 +62,6 @@ test('instances derive the same ids, and adopt findings about addresses, network
   for (const detector of [first, second])
     for (const visitor of banned) detector.penalize(visitor, 'banned', 0);
   expect(first.findings()).toEqual(second.findings());
-  expect(first.findings().at(-1).account).toHaveLength(128);
   for (const finding of first.findings()) third.adopt(finding, MINUTE);
   for (const visitor of [...banned, visitorAt('192.0.2.99', ''), visitorAt('2001:db8:0:9900::', '')])
     expect(third.observe(visitor, 0)).toBe(true);

@@ -48,6 +48,20 @@ test('the scrapers are marked at a rate at which only a sample is counted', () =
     expectCaught(simulation.run({ minutes: 2.2, crowd: () => 200, attack: attack(simulation, 10) }));
 });
 
+test.each([
+  [10, 0.01, 0],
+  [10, 0.1, 1],
+  [50, 0.01, 1],
+])(
+  'a new network on %i addresses that adds %f to the traffic has %i findings',
+  (addresses, size, findings) => {
+    const { simulation, detector } = learned(50);
+    const next = () => [visitorAt(`192.0.2.${simulation.random.below(addresses)}`, browser(0)), 200];
+    simulation.run({ minutes: 4, attack: { perSecond: 50 * size, next } });
+    expect(groupsIn(detector.findings())).toHaveLength(findings);
+  },
+);
+
 test('the daily cycle is no anomaly', () => {
   const { simulation, changes } = learned(5, 13);
   // The second carrier wakes in the twelfth hour of the cycle.

@@ -7,14 +7,14 @@ import type { Table } from '../report/table.js';
 import { amount } from '../settings.js';
 import { atRate, playLog, readLog } from './logs.js';
 
-/** The thresholds were chosen on the shapes `site` and `api` with seeds below 200. These runs use neither. */
-const SHAPES_HELD_OUT = [SHAPES.app, SHAPES.shop];
-const FIRST_SEED = 201;
+/** The rules were chosen on seeds below 2,000. These runs use none of those seeds. */
+const RUN_SHAPES = [SHAPES.app, SHAPES.shop];
+const FIRST_SEED = 2_001;
 /** Each rate of requests a second, and the number of runs at that rate. */
 const RUNS = [
-  [5, 20],
-  [50, 8],
-  [500, 2],
+  [5, 100],
+  [50, 40],
+  [500, 4],
   [5_000, 2],
 ] as const;
 
@@ -54,7 +54,7 @@ function newDetector(): Detector {
 function afterLearning(perSecond: number, run: number): Simulation {
   const simulation = new Simulation(
     newDetector(),
-    SHAPES_HELD_OUT[run % 2] ?? SHAPES.app,
+    RUN_SHAPES[run % 2] ?? SHAPES.app,
     amount(perSecond, 5),
     FIRST_SEED + run,
   );

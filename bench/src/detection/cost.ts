@@ -13,8 +13,8 @@ import { amount, settings } from '../settings.js';
 
 const BATCH = 200;
 const LEARNING_MS = 1_800_000;
-/** Requests a second. At the slow rate the work that is done once a minute is shared among fewer requests. */
-const RATES = { fast: 5_000, slow: 100 };
+/** Requests a second. The lower the rate, the larger the part of them that is in the detector's sample. */
+const RATES = [5_000, 100, 20];
 const USUAL = 'Usual traffic from 20,000 clients';
 
 /** Makes the request at a time, with the status that it gets. */
@@ -76,7 +76,7 @@ function timeBatch(detector: Detector, requests: [Visitor, number][], from: numb
  */
 function timeOf(next: Traffic, perSecond: number): string {
   const detector = new Detector({ ipv6Subnet: 56, onChange: () => {} });
-  const batches = amount(2_000, 4);
+  const batches = amount(perSecond > 1_000 ? 2_000 : 1_000, 4);
   const stepMs = 1_000 / perSecond;
   // Shares are judged only after a time of learning.
   for (let now = 0; now < LEARNING_MS; now += 200) detector.observe(next(now)[0], now);
@@ -139,12 +139,12 @@ export async function measureCost(): Promise<Table> {
   const rows: string[][] = [];
   for (const [name, next] of Object.entries(kindsOfTraffic()))
     await measureRow(`cost: ${name}`, async (row) => {
-      rows.push([name, timeOf(next, RATES.fast), timeOf(next, RATES.slow), memoryOf(next)]);
-      if (settings.profile) console.error(await profile(row, async () => timeOf(next, RATES.slow)));
+      rows.push([name, ...RATES.map((perSecond) => timeOf(next, perSecond)), memoryOf(next)]);
+      if (settings.profile) console.error(await profile(row, async () => timeOf(next, 5_000)));
     });
   return {
     title: 'Detection: the cost of a request and its answer, as the median (and the mean)',
-    columns: ['Traffic', 'At 5,000 a second', 'At 100 a second', 'Memory'],
+    columns: ['Traffic', ...RATES.map((perSecond) => `${perSecond.toLocaleString('en')} a second`), 'Memory'],
     rows,
   };
 }

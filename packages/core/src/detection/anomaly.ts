@@ -1,8 +1,7 @@
 import * as v from 'valibot';
 import { addressKey, NO_ADDRESS, rangeIn, SUBNET_LENGTH } from '../identity/address-key.js';
 import { digest, type Identity, invalidIdentity, isDigest, plainKey, textOf } from '../identity/identity.js';
-import type { Subject } from './keys.js';
-import { cutAgent } from './keys.js';
+import { cutAgent, type Subject } from './keys.js';
 
 /** The fields that name a verified client, in the order in which they are tried. */
 export const ACCOUNT_FIELDS = ['client', 'apiKey', 'user'] as const;

@@ -1,12 +1,13 @@
 import type { Evidence } from './findings.js';
 import {
   DISREPUTED,
+  FAILED_AT,
   FAILING,
   FAILURES,
   OFFENDERS,
   REFUSALS,
+  RETRIES,
   Records,
-  STILL_FAILING,
   SUCCESSES,
 } from './records.js';
 
@@ -16,6 +17,8 @@ const LEAST_EXCESS = 0.4;
 const LEAST_OTHERS = 0.05;
 /** Failures stand out when they are as unlikely as this many in a row would be at that rate. */
 export const RUN = { client: 5, wave: 2, network: 16 };
+/** This many failures are not counted, if each follows another within these seconds, as a mistyped password does. */
+const FREE_RETRIES = { count: 3, seconds: 20 };
 /** A client with this many successes, and under half as many failures, is one of the others that a subject is compared with. */
 const ESTABLISHED = 5;
 /** The others' rate of failures is an average over about this many answers. */
@@ -35,8 +38,8 @@ export class Conduct extends Records {
 
   /** Counts a client's answer towards the rate at which others fail. New and marked clients cannot move that rate. */
   compare(row: number, failed: boolean): void {
-    const successes = this.get(row, SUCCESSES);
-    if (successes < ESTABLISHED || successes <= 2 * this.get(row, FAILURES) || this.isMarked(row)) return;
+    const successes = this.count(row, SUCCESSES);
+    if (successes < ESTABLISHED || successes <= 2 * this.count(row, FAILURES) || this.isMarked(row)) return;
     this.#others += ((failed ? 1 : 0) - this.#others) / OTHERS_ANSWERS;
     // The client starts afresh, so that a few busy clients cannot keep up the look of an outage.
     if (failed && this.isOutage) this.clear(row);
@@ -52,6 +55,11 @@ export class Conduct extends Records {
     return this.whole(row, SUCCESSES) === 0 ? this.whole(row, FAILURES) : 0;
   }
 
+  /** One lucky guess does not take a client out of a wave. */
+  mayBeInWave(row: number): boolean {
+    return this.whole(row, FAILURES) >= RUN.wave && this.whole(row, SUCCESSES) <= 1;
+  }
+
   /** The test is the likelihood ratio of the record's own rate of failures against the others' rate. */
   failsFarMore(row: number, run: number): boolean {
     const failures = this.whole(row, FAILURES);
@@ -64,18 +72,28 @@ export class Conduct extends Records {
     return failures * Math.log(rate / others) + against >= (run - 0.5) * -Math.log(LEAST_OTHERS);
   }
 
-  /** Says whether a client that has just failed is to be marked. One that was marked lately needs no new evidence. */
-  isFailing(row: number, run: number): boolean {
-    return (
-      (this.get(row, STILL_FAILING) === 1 && this.get(row, FAILURES) > 1.1) || this.failsFarMore(row, run)
-    );
+  /** Counts a client's failure, unless it is a free retry. Says whether it was counted. */
+  fail(row: number, second: number): boolean {
+    const isFree =
+      this.count(row, FAILURES) > 0 &&
+      second - this.time(row, FAILED_AT) < FREE_RETRIES.seconds &&
+      this.whole(row, RETRIES) < FREE_RETRIES.count;
+    this.setTime(row, FAILED_AT, second);
+    this.add(row, isFree ? RETRIES : FAILURES);
+    return !isFree;
   }
 
-  /** Counts a success, which lifts a mark for failures unless those still stand out. */
-  succeed(row: number, run: number): void {
+  /** Says whether a client that has just failed is to be marked. One whose last mark was never lifted needs no new evidence. */
+  isFailing(row: number, run: number): boolean {
+    return (this.time(row, FAILING) > 0 && this.count(row, FAILURES) > 1.1) || this.failsFarMore(row, run);
+  }
+
+  /** Counts a success, which lifts a mark for failures unless those still stand out. Says whether it did. */
+  succeed(row: number, run: number): boolean {
     this.add(row, SUCCESSES);
-    this.set(row, STILL_FAILING, 0);
-    if (this.get(row, FAILING) > 0 && !this.failsFarMore(row, run)) this.set(row, FAILING, 0);
+    const lifts = this.time(row, FAILING) > 0 && !this.failsFarMore(row, run);
+    if (lifts) this.setTime(row, FAILING, 0);
+    return lifts;
   }
 
   isRefusedOften(row: number): boolean {
@@ -88,14 +106,13 @@ export class Conduct extends Records {
 
   mark(row: number, cause: Cause): void {
     this.hold(row, cause === 'failed' ? FAILING : DISREPUTED, MINUTES[cause]);
-    if (cause === 'failed') this.set(row, STILL_FAILING, 1);
   }
 
   evidence(row: number): Evidence | undefined {
-    if (this.get(row, FAILING) > 0)
+    if (this.has(row, FAILING))
       return {
         kind: 'failures',
-        share: this.get(row, FAILURES) / this.answers(row),
+        share: this.count(row, FAILURES) / this.#answers(row),
         baseline: this.#others,
       };
     return this.isMarked(row)
@@ -103,11 +120,16 @@ export class Conduct extends Records {
       : undefined;
   }
 
-  answers(row: number): number {
-    return this.get(row, SUCCESSES) + this.get(row, FAILURES);
+  /** Only an address's first four answers count for its network, so that it takes several addresses to mark one. */
+  isNew(row: number): boolean {
+    return this.#answers(row) < 3.5;
+  }
+
+  #answers(row: number): number {
+    return this.count(row, SUCCESSES) + this.count(row, FAILURES);
   }
 
   #refusedShare(row: number): number {
-    return this.get(row, REFUSALS) / (this.get(row, REFUSALS) + this.answers(row));
+    return this.count(row, REFUSALS) / (this.count(row, REFUSALS) + this.#answers(row));
   }
 }

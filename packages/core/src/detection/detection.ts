@@ -12,7 +12,7 @@ import type { Entry, SyncedCollection } from '../store/sync/collection.js';
 import type { Sync } from '../store/sync/sync.js';
 import { ACCOUNT_FIELDS, accountOf, anomalyFields, identityOf, subjectOf } from './anomaly.js';
 import { Detector, type Finding, type Visitor } from './detector.js';
-import { idOf } from './keys.js';
+import { idOf, newVisitor } from './keys.js';
 
 /** While there are findings, they are reviewed this often even if no request comes. */
 const TICK_MS = 5000;
@@ -55,11 +55,8 @@ export class Detection {
 
   visitorOf(identity: Identity, agent: unknown): Visitor {
     const { ip } = identity;
-    return {
-      address: typeof ip === 'string' ? parseAddress(ip) : undefined,
-      agent: typeof agent === 'string' ? agent : undefined,
-      account: accountOf(identity),
-    };
+    const address = typeof ip === 'string' ? parseAddress(ip) : undefined;
+    return newVisitor(address, typeof agent === 'string' ? agent : undefined, accountOf(identity));
   }
 
   /** Counts a request, and tells whether it is high risk. */

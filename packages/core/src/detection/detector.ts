@@ -1,6 +1,7 @@
+import { AnswerQueue } from './answer-queue.js';
 import { type Cause, Conduct, RUN } from './conduct.js';
 import { type Evidence, type Finding, Findings, type OnChange } from './findings.js';
-import { type Field, idOf, Keys, type Visitor } from './keys.js';
+import { type Field, idOf, Keys, NOBODY, type Visitor } from './keys.js';
 import { DISREPUTED, FAILURES, OFFENDERS, REFUSALS } from './records.js';
 import { type Group, isCommon, isShared, Traffic } from './traffic.js';
 
@@ -8,8 +9,10 @@ export type { Finding, Visitor };
 
 const MINUTE_MS = 60_000;
 const REVIEW_MS = 2_000;
-/** Verified accounts, and requests without an address, count as this one address, so they cannot make a share jump. */
-const NO_ADDRESS = 0;
+
+function clientField({ account }: Visitor): Field {
+  return account === undefined ? 'ip' : 'account';
+}
 
 /**
  * Learns what usual traffic looks like, and marks the requests that stand out. Its memory is bounded, and it sets no
@@ -20,79 +23,69 @@ export class Detector {
   readonly #findings: Findings;
   readonly #traffic = new Traffic();
   readonly #conduct = new Conduct();
+  readonly #answers = new AnswerQueue(this.#conduct, (client, network, failed) =>
+    failed === undefined ? this.#succeeded(client, network) : this.#failed(client, network, failed),
+  );
   #now = 0;
   #minuteStart: number | undefined;
   #nextReview = Number.NEGATIVE_INFINITY;
 
   constructor(options: { ipv6Subnet: number; onChange: OnChange }) {
     this.#keys = new Keys(options.ipv6Subnet);
-    this.#findings = new Findings(options.onChange);
+    this.#findings = new Findings(options.onChange, (key, field) => this.#evidenceOf(key, field));
   }
 
   /** Counts a request, and says whether it is high risk. A verified account is judged by its own conduct alone. */
   observe(visitor: Visitor, now: number): boolean {
-    this.tick(now);
-    const { address, account } = visitor;
-    const ip = address === undefined ? NO_ADDRESS : this.#keys.ip(address);
-    const sender = account === undefined ? ip : NO_ADDRESS;
-    const client = account === undefined ? ip : this.#keys.account(account);
-    const isSuspect =
-      client !== NO_ADDRESS && (this.#hasBadRecord(client, ip) || this.#findings.isAdopted(client, now));
-    const network = address && this.#keys.network(address);
-    let risky = (network !== undefined && this.#hasBadRecord(network, ip)) || isSuspect;
+    this.#advance(now);
+    const { ip, network, client } = this.#keys.assign(visitor);
+    this.#answers.flushFor(client, network);
+    const isVerified = visitor.account !== undefined;
+    // All verified accounts count as one address, so they cannot make a share jump.
+    const sender = isVerified ? NOBODY : ip;
+    const isSuspect = this.#conduct.isKeyMarked(client) || this.#findings.isAdopted(client, now);
+    const isInBadNetwork = this.#conduct.isKeyMarked(network);
+    if (isSuspect && isVerified) this.#findings.countAddress(client, ip);
+    if (isInBadNetwork) this.#findings.countAddress(network, ip);
+    let risky = isSuspect || isInBadNetwork;
     const requests = this.#traffic.sample();
-    if (requests > 0 || this.#traffic.hasMarks || this.#findings.hasAdopted) {
-      if (network !== undefined) risky = this.#count('network', network, sender, requests, risky, visitor);
-      risky = this.#count('agent', this.#keys.agent(visitor.agent), sender, requests, risky, visitor);
+    const { agents, networks } = this.#traffic;
+    const isLookedUp = requests > 0 || this.#findings.hasAdopted;
+    if (network !== NOBODY && (isLookedUp || networks.marked.mayHave(network)))
+      risky = this.#count('network', network, sender, requests, risky, visitor);
+    if (isLookedUp || !agents.marked.isEmpty) {
+      const agent = this.#keys.agent(visitor.agent);
+      if (isLookedUp || agents.marked.mayHave(agent))
+        risky = this.#count('agent', agent, sender, requests, risky, visitor);
     }
-    return account === undefined ? risky : isSuspect;
+    return isVerified ? isSuspect : risky;
   }
 
   /** Counts the status that the handler gave. */
   answered(visitor: Visitor, status: number, now: number): void {
-    this.tick(now);
-    const conduct = this.#conduct;
+    this.#advance(now);
+    const { client, network } = this.#keysOf(visitor);
     const failed = status === 401 || status === 403 || status === 404;
-    const key = this.#clientOf(visitor);
     // Other errors say nothing for or against a client, and must not let it dilute its failures.
-    if (key === undefined || (status >= 400 && !failed)) return;
-    const row = conduct.open(key);
-    const field = visitor.account === undefined ? 'ip' : 'account';
-    const failedStart = field === 'ip' ? conduct.failedStart(row) : 0;
-    // Only an address's first four answers count for its network, so that it takes several addresses to mark one.
-    const network = conduct.answers(row) < 3.5 ? this.#networkOf(visitor) : undefined;
-    conduct.compare(row, failed);
-    if (!failed) {
-      if (failedStart >= RUN.wave) this.#traffic.failedStarts.recent--;
-      conduct.succeed(row, RUN.client);
-      if (network !== undefined) conduct.succeed(conduct.find(network), RUN.network);
-      return;
-    }
-    if (conduct.isOutage) return;
-    conduct.add(row, FAILURES);
-    if (failedStart === RUN.wave - 1) this.#traffic.failedStarts.recent++;
-    if (conduct.isFailing(row, failedStart > 0 && this.#traffic.isWave ? RUN.wave : RUN.client))
-      this.#accuse(field, key, 'failed', visitor);
-    if (network === undefined) return;
-    const networkRow = conduct.open(network);
-    conduct.add(networkRow, FAILURES);
-    if (conduct.failsFarMore(networkRow, RUN.network)) this.#accuse('network', network, 'failed', visitor);
+    if (client === NOBODY || (status >= 400 && !failed)) return;
+    // A verified account's network does not answer for it.
+    this.#answers.add(client, visitor.account === undefined ? network : NOBODY, failed ? visitor : undefined);
   }
 
   /** Counts a refusal or a ban against the account if there is one, and else against the address and its network. */
   penalize(visitor: Visitor, kind: 'refused' | 'banned', now: number): void {
-    this.tick(now);
+    this.#advance(now);
     const conduct = this.#conduct;
-    const key = this.#clientOf(visitor);
-    if (key === undefined) return;
-    const row = conduct.open(key);
-    const network = this.#networkOf(visitor);
-    const wasReputable = conduct.get(row, DISREPUTED) === 0;
+    const { client, network } = this.#keysOf(visitor);
+    if (client === NOBODY) return;
+    this.#answers.flushFor(client, network);
+    const field = clientField(visitor);
+    const row = conduct.open(client);
+    const wasReputable = !conduct.has(row, DISREPUTED);
     conduct.add(row, REFUSALS);
-    if (kind === 'banned' || conduct.isRefusedOften(row))
-      this.#accuse(network === undefined ? 'account' : 'ip', key, kind, visitor);
-    if (network === undefined) return;
-    const isNewOffender = wasReputable && conduct.get(row, DISREPUTED) > 0;
+    if (kind === 'banned' || conduct.isRefusedOften(row)) this.#accuse(field, client, kind, visitor);
+    if (field === 'account') return;
+    const isNewOffender = wasReputable && conduct.has(row, DISREPUTED);
     const networkRow = conduct.open(network);
     conduct.add(networkRow, REFUSALS);
     if (!isNewOffender) return;
@@ -102,19 +95,20 @@ export class Detector {
 
   /** Lets time pass, so that findings end when no traffic comes. */
   tick(now: number): void {
-    this.#now = now;
-    if (now >= this.#nextReview) this.#review(now);
+    this.#answers.flush();
+    this.#advance(now);
   }
 
   /** Returns this detector's own findings, oldest first. */
   findings(): Finding[] {
+    this.#answers.flush();
     return this.#findings.list();
   }
 
   /** Makes another instance's finding mark requests here too, until that time or until it is dropped. */
   adopt(finding: Finding, until: number): void {
     const key = this.#keys.of(finding);
-    if (key !== undefined) this.#findings.adopt(key, finding.id, until);
+    if (key !== NOBODY) this.#findings.adopt(key, finding.id, until);
   }
 
   /** Forgets an adopted finding. */
@@ -125,6 +119,7 @@ export class Detector {
 
   /** Ends a finding, own or adopted, and does not raise it again before that time. Its traffic is learned meanwhile. */
   dismiss(id: string, until: number): void {
+    this.#answers.flush();
     const key = this.#findings.keyOf(id);
     this.#findings.dismiss(id, until);
     if (key === undefined) return;
@@ -135,19 +130,38 @@ export class Detector {
     this.#findings.end(key);
   }
 
-  #clientOf({ address, account }: Visitor): number | undefined {
-    return account === undefined ? address && this.#keys.ip(address) : this.#keys.account(account);
+  #keysOf(visitor: Visitor): Visitor {
+    return visitor.client === NOBODY ? this.#keys.assign(visitor) : visitor;
   }
 
-  /** Returns the network that answers for a client's conduct. A verified account has none. */
-  #networkOf({ address, account }: Visitor): number | undefined {
-    return account === undefined ? address && this.#keys.network(address) : undefined;
+  #succeeded(client: number, network: number): void {
+    const conduct = this.#conduct;
+    const row = conduct.open(client);
+    if (network !== NOBODY) {
+      if (conduct.failedStart(row) >= RUN.wave) this.#traffic.failedStarts.recent--;
+      if (conduct.isNew(row) && conduct.succeed(conduct.find(network), RUN.network))
+        this.#findings.lift(network);
+    }
+    conduct.compare(row, false);
+    if (conduct.succeed(row, RUN.client)) this.#findings.lift(client);
   }
 
-  #hasBadRecord(key: number, ip: number): boolean {
-    if (!this.#conduct.isKeyMarked(key)) return false;
-    this.#findings.countAddress(key, ip);
-    return true;
+  #failed(client: number, network: number, visitor: Visitor): void {
+    const conduct = this.#conduct;
+    const field = clientField(visitor);
+    const row = conduct.open(client);
+    const failedStart = field === 'ip' ? conduct.failedStart(row) : 0;
+    const countsForNetwork = field === 'ip' && conduct.isNew(row);
+    conduct.compare(row, true);
+    if (conduct.isOutage || !conduct.fail(row, (this.#now / 1_000) | 0)) return;
+    if (failedStart === RUN.wave - 1) this.#traffic.failedStarts.recent++;
+    const isInWave = field === 'ip' && conduct.mayBeInWave(row) && this.#traffic.isWave;
+    if (conduct.isFailing(row, isInWave ? RUN.wave : RUN.client))
+      this.#accuse(field, client, 'failed', visitor);
+    if (!countsForNetwork) return;
+    const networkRow = conduct.open(network);
+    conduct.add(networkRow, FAILURES);
+    if (conduct.failsFarMore(networkRow, RUN.network)) this.#accuse('network', network, 'failed', visitor);
   }
 
   /** Counts a request towards its agent or its network, and says whether it is marked, for that or already. */
@@ -173,7 +187,7 @@ export class Detector {
     share.count(ip, requests);
     if (!share.marked) {
       if (!traffic.hasJumped(share, group, visitor.agent) || this.#isDismissed(group, visitor)) return false;
-      traffic.mark(share, group);
+      traffic.mark(share, group, key);
     }
     if (this.#findings.canStart(key, group)) this.#report(group, key, share.addresses, visitor);
     this.#findings.countAddress(key, ip);
@@ -214,16 +228,24 @@ export class Detector {
     return traffic.evidence(share) ?? this.#conduct.evidence(this.#conduct.find(key));
   }
 
+  #advance(now: number): void {
+    if (now >= this.#nextReview) this.#review(now);
+    this.#now = now;
+  }
+
   #review(now: number): void {
     this.#nextReview = now + REVIEW_MS;
+    this.#answers.flush();
     this.#minuteStart ??= now;
     const minutes = Math.floor((now - this.#minuteStart) / MINUTE_MS);
     if (minutes > 0) {
       this.#minuteStart += minutes * MINUTE_MS;
+      this.#answers.nextMinute();
       this.#conduct.fade(minutes);
       // After four minutes without requests the window is empty, and further minutes would change nothing.
       for (let left = Math.min(minutes, 4); left > 0; left--) this.#traffic.nextMinute();
+      this.#findings.nextMinute(now);
     }
-    this.#findings.review((key, field) => this.#evidenceOf(key, field), now);
+    this.#findings.review();
   }
 }

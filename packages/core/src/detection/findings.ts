@@ -1,4 +1,5 @@
-import { type Field, mix, type Subject } from './keys.js';
+import { DistinctSketch } from '../events/distinct.js';
+import type { Field, Subject } from './keys.js';
 
 /** What stood out. The numbers run from 0 to 1. */
 export interface Evidence {
@@ -29,22 +30,14 @@ export type OnChange = (finding: Finding, change: 'started' | 'updated' | 'ended
 const MOST_OPEN: Record<Field, number> = { agent: 50, network: 200, ip: 500, account: 100 };
 const MOST_ADOPTED = 5_000;
 const MOST_DISMISSED = 5_000;
-const UPDATE_MS = 60_000;
-const REGISTERS = 256;
 
 interface Open {
   finding: Finding;
   field: Field;
-  reportedAt: number;
-  /** A HyperLogLog sketch of the addresses, whose estimate is off by about 7%. */
-  registers: Uint8Array;
+  addresses: DistinctSketch;
 }
 
-function estimate(registers: Uint8Array): number {
-  const empty = registers.reduce((count, rank) => count + Number(rank === 0), 0);
-  const raw = (0.718 * REGISTERS ** 2) / registers.reduce((sum, rank) => sum + 2 ** -rank, 0);
-  return Math.round(raw < 2.5 * REGISTERS && empty > 0 ? REGISTERS * Math.log(REGISTERS / empty) : raw);
-}
+type EvidenceOf = (key: number, field: Field) => Evidence | undefined;
 
 /** Adds an entry, and makes room for it by forgetting the one that was set longest ago. */
 function setBounded<Key, Value>(map: Map<Key, Value>, key: Key, value: Value, most: number): void {
@@ -56,12 +49,16 @@ function setBounded<Key, Value>(map: Map<Key, Value>, key: Key, value: Value, mo
 /** Keeps this detector's findings, those of other instances, and the ids that an operator has dismissed. */
 export class Findings {
   readonly #onChange: OnChange;
+  readonly #evidenceOf: EvidenceOf;
   readonly #open = new Map<number, Open>();
+  /** The findings whose mark has been lifted since the last review. */
+  readonly #lifted = new Set<number>();
   readonly #room = { ...MOST_OPEN };
   readonly #adopted = new Map<number, { id: string; until: number }>();
   readonly #dismissed = new Map<string, number>();
 
-  constructor(onChange: OnChange) {
+  constructor(onChange: OnChange, evidenceOf: EvidenceOf) {
+    this.#evidenceOf = evidenceOf;
     this.#onChange = onChange;
   }
 
@@ -76,30 +73,44 @@ export class Findings {
 
   start(key: number, field: Field, finding: Finding): void {
     this.#room[field]--;
-    this.#open.set(key, { finding, field, reportedAt: finding.since, registers: new Uint8Array(REGISTERS) });
+    this.#open.set(key, { finding, field, addresses: new DistinctSketch() });
     this.#onChange(finding, 'started');
   }
 
+  /** The sketch needs hashes that are spread over 32 bits, and an address's key has 31. */
   countAddress(key: number, address: number): void {
-    const registers = this.#open.get(key)?.registers;
-    const at = address >>> 24;
-    if (registers) registers[at] = Math.max(registers[at] as number, Math.clz32(mix(address, 1)) + 1);
+    this.#open.get(key)?.addresses.add((address << 1) >>> 0);
+  }
+
+  /** Has a finding looked at in the next review. Ending it at once would let a client raise an event every two requests. */
+  lift(key: number): void {
+    if (this.#open.has(key)) this.#lifted.add(key);
+  }
+
+  /** Ends the findings whose mark was lifted and has not come back. */
+  review(): void {
+    for (const key of this.#lifted) this.#evidenceOrEnd(key);
+    this.#lifted.clear();
   }
 
   /** Ends the findings that have no evidence left, updates the others, and forgets what has expired. */
-  review(evidenceOf: (key: number, field: Field) => Evidence | undefined, now: number): void {
+  nextMinute(now: number): void {
     for (const [key, { until }] of this.#adopted) if (until <= now) this.#adopted.delete(key);
     for (const [id, until] of this.#dismissed) if (until <= now) this.#dismissed.delete(id);
     for (const [key, open] of this.#open) {
-      const evidence = evidenceOf(key, open.field);
-      if (evidence === undefined) this.end(key);
-      else if (now - open.reportedAt >= UPDATE_MS) {
-        const addresses = Math.max(open.finding.addresses, estimate(open.registers));
-        open.finding = { ...open.finding, ...evidence, addresses };
-        open.reportedAt = now;
-        this.#onChange(open.finding, 'updated');
-      }
+      const evidence = this.#evidenceOrEnd(key);
+      if (evidence === undefined) continue;
+      const addresses = Math.max(open.finding.addresses, open.addresses.count);
+      open.finding = { ...open.finding, ...evidence, addresses };
+      this.#onChange(open.finding, 'updated');
     }
+  }
+
+  #evidenceOrEnd(key: number): Evidence | undefined {
+    const open = this.#open.get(key);
+    const evidence = open && this.#evidenceOf(key, open.field);
+    if (evidence === undefined) this.end(key);
+    return evidence;
   }
 
   end(key: number): void {

@@ -1,4 +1,5 @@
 import { type Address, networkOf, parseAddress } from '../identity/address.js';
+import { SUBNET_LENGTH } from '../identity/address-key.js';
 import { detach } from '../runtime/text.js';
 
 /** What a finding is about. Exactly one field is set. */
@@ -9,52 +10,59 @@ export interface Subject {
   ip?: string;
   /** The first 256 characters of a user agent. It is empty for requests that have none. */
   agent?: string;
-  /** A verified account. One of more than 128 characters is cut to that length, and ends in a hash of the whole. */
+  /** A verified account, as `accountOf` names it. */
   account?: string;
 }
 
 export type Field = keyof Subject;
 
-/** Who sent a request. The texts are untrusted, and may have any length. */
+/** Who sent a request. The agent is untrusted, and may have any length. */
 export interface Visitor {
   address: Address | undefined;
   agent: string | undefined;
-  /** The id of a verified user or key. */
+  /** A verified user or key, as `accountOf` names it, in at most 65 characters. */
   account: string | undefined;
+  /** Its keys are kept here from when the request is judged, so that counting its answer hashes nothing. */
+  ip: number;
+  network: number;
+  /** The key of the account if there is one, and else that of the address. */
+  client: number;
 }
 
 const AGENT_LENGTH = 256;
-const ACCOUNT_LENGTH = 128;
-const IPV6_NETWORK = 48;
+/** Which of a 64-bit number's two words is the high one on this processor. */
+const HIGH_WORD = new Int32Array(BigUint64Array.of(1n).buffer)[0] as number;
+/** The key of an address, a network or a client that a request does not have, and of an empty slot in the tables. */
+export const NOBODY = 0;
+/** This bit is set in the keys of networks, and in no others. */
+export const NETWORK_BIT = 1 << 31;
+
+export function newVisitor(address: Address | undefined, agent?: string, account?: string): Visitor {
+  return { address, agent, account, ip: NOBODY, network: NOBODY, client: NOBODY };
+}
 
 /** Folds 32 bits into a hash. */
-export function mix(hash: number, word: number): number {
+function mix(hash: number, word: number): number {
   const product = Math.imul(hash ^ word, 0x9e3779b1);
   return product ^ (product >>> 15);
 }
 
-/** Spreads a hash over all 32 bits. It is never 0, which stands for an empty slot in the tables. */
+/** Spreads a hash over the bits of a key. It is never `NOBODY`, and leaves `NETWORK_BIT` unset. */
 function finish(hash: number): number {
-  return mix(mix(hash, 0), 0) || 1;
+  return mix(mix(hash, 0), 0) & ~NETWORK_BIT || 1;
 }
 
 function hashOf(text: string, seed: number): number {
   let hash = seed;
   for (let at = 0; at < text.length; at++) hash = mix(hash, text.charCodeAt(at));
-  return finish(hash);
+  return hash;
 }
 
 /** Returns 16 hexadecimal digits that are the same in every process. */
 function digestOf(text: string): string {
   return [0x243f6a88, 0x13198a2e]
-    .map((seed) => (hashOf(text, seed) >>> 0).toString(16).padStart(8, '0'))
+    .map((seed) => (mix(mix(hashOf(text, seed), 0), 0) >>> 0).toString(16).padStart(8, '0'))
     .join('');
-}
-
-function shorten(account: string): string {
-  return account.length <= ACCOUNT_LENGTH
-    ? account
-    : account.slice(0, ACCOUNT_LENGTH - 16) + digestOf(account);
 }
 
 export function cutAgent(agent = ''): string {
@@ -68,66 +76,68 @@ export function idOf({ network, ip, agent, account = '' }: Subject): string {
 }
 
 /**
- * Turns agents, addresses, networks and accounts into 32-bit keys, so that counting a request keeps no text. The seeds
- * are random, so that a client cannot choose values that fall into the same place as somebody else's.
+ * Turns agents, addresses, networks and accounts into 32-bit keys, so that counting a request keeps no text. The seed
+ * is random, so that a client cannot choose values that fall into the same place as somebody else's.
  */
 export class Keys {
   readonly #ipv6Subnet: number;
-  readonly #seeds = Int32Array.from({ length: 4 }, () => Math.random() * 2 ** 32);
-  readonly #encoder = new TextEncoder();
-  readonly #bytes = new Uint8Array(3 * AGENT_LENGTH);
-  readonly #view = new DataView(this.#bytes.buffer);
+  readonly #seed = (Math.random() * 2 ** 32) | 0;
+  readonly #bytes = Buffer.alloc(AGENT_LENGTH);
+  readonly #words = new Int32Array(this.#bytes.buffer);
+  readonly #halves = new BigUint64Array(this.#bytes.buffer);
 
   constructor(ipv6Subnet: number) {
     this.#ipv6Subnet = ipv6Subnet;
   }
 
+  /** Gives a visitor its keys. */
+  assign(visitor: Visitor): Visitor {
+    const { address, account } = visitor;
+    const seed = this.#seed;
+    if (address?.version === 4) {
+      visitor.ip = finish(mix(mix(seed, 1), address.value));
+      visitor.network = finish(mix(mix(seed, 2), address.value >>> 8)) | NETWORK_BIT;
+    } else if (address !== undefined) {
+      this.#halves[0] = address.value >> 64n;
+      if (this.#ipv6Subnet > 64) this.#halves[1] = address.value;
+      visitor.ip = this.#prefix(this.#ipv6Subnet, mix(seed, 3));
+      visitor.network = this.#prefix(SUBNET_LENGTH, mix(seed, 4)) | NETWORK_BIT;
+    }
+    visitor.client = account === undefined ? visitor.ip : finish(hashOf(account, seed));
+    return visitor;
+  }
+
   /** Copying the text into bytes and hashing four at a time is faster than reading its characters one by one. */
   agent(agent = ''): number {
-    const { written } = this.#encoder.encodeInto(agent.slice(0, AGENT_LENGTH), this.#bytes);
-    let hash = (this.#seeds[0] as number) ^ written;
-    let at = 0;
-    for (; at + 4 <= written; at += 4) hash = mix(hash, this.#view.getInt32(at, true));
-    for (; at < written; at++) hash = mix(hash, this.#view.getUint8(at));
+    const length = this.#bytes.write(agent, 'latin1');
+    let hash = mix(~this.#seed, length);
+    for (let at = 0; at < length >> 2; at++) hash = mix(hash, this.#words[at] as number);
+    for (let at = length & ~3; at < length; at++) hash = mix(hash, this.#bytes[at] as number);
     return finish(hash);
   }
 
-  account(account: string): number {
-    return hashOf(shorten(account), this.#seeds[1] as number);
-  }
-
-  ip(address: Address): number {
-    return this.#prefix(address, address.version === 4 ? 32 : this.#ipv6Subnet, this.#seeds[2] as number);
-  }
-
-  network(address: Address): number {
-    return this.#prefix(address, address.version === 4 ? 24 : IPV6_NETWORK, this.#seeds[3] as number);
-  }
-
-  #prefix(address: Address, length: number, seed: number): number {
-    if (address.version === 4) return finish(mix(seed, address.value >>> (32 - length)));
-    this.#view.setBigUint64(0, address.value >> 64n);
-    if (length > 64) this.#view.setBigUint64(8, address.value);
-    let hash = ~seed;
+  /** Hashes the first bits of the IPv6 address in the buffer. */
+  #prefix(length: number, seed: number): number {
+    let hash = seed;
     for (let bit = 0; bit < length; bit += 32)
-      hash = mix(hash, this.#view.getUint32(bit / 8) >>> Math.max(0, bit + 32 - length));
+      hash = mix(hash, (this.#words[(bit >> 5) ^ HIGH_WORD] as number) >>> Math.max(0, bit + 32 - length));
     return finish(hash);
   }
 
-  /** Returns the key of a finding's subject, or `undefined` if it names nothing that can be read. */
-  of({ network, ip, agent, account }: Subject): number | undefined {
+  /** Returns the key of a finding's subject, or `NOBODY` if it names nothing that can be read. */
+  of({ network, ip, agent, account }: Subject): number {
     if (agent !== undefined) return this.agent(agent);
-    if (account !== undefined) return this.account(account);
     const address = parseAddress((network ?? ip ?? '').replace(/\/\d+$/, ''));
-    return address && (network === undefined ? this.ip(address) : this.network(address));
+    const keys = this.assign(newVisitor(address, agent, account));
+    return network === undefined ? keys.client : keys.network;
   }
 
   /** Names one field of a visitor, who must have that field. */
   subject(field: Field, visitor: Visitor): Subject {
     if (field === 'agent') return { agent: cutAgent(visitor.agent) };
-    if (field === 'account') return { account: detach(shorten(visitor.account as string)) };
+    if (field === 'account') return { account: detach(visitor.account as string) };
     const address = visitor.address as Address;
-    if (field === 'network') return { network: detach(networkOf(address, IPV6_NETWORK)) };
+    if (field === 'network') return { network: detach(networkOf(address, SUBNET_LENGTH)) };
     return { ip: detach(address.version === 4 ? address.text : networkOf(address, this.#ipv6Subnet)) };
   }
 }

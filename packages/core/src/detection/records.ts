@@ -1,87 +1,134 @@
-/** The columns of a record. Column 0 holds the key. The first four are counts, which fade. */
+import { KeyFilter } from './key-filter.js';
+import { NETWORK_BIT } from './keys.js';
+
+/** The columns of a record. Column 0 holds the key. The next four are counts, which fade. */
 export const SUCCESSES = 1;
 export const FAILURES = 2;
 export const REFUSALS = 3;
 /** A network's addresses that have earned a bad reputation. */
 export const OFFENDERS = 4;
-/** The minutes for which the subject stays marked for its failures, and for its reputation. */
+/** A client's failures that were not held against it. A client has no offenders, so the two share a column. */
+export const RETRIES = 4;
+/** The minute at which the subject's mark for its failures ends, and that of its mark for its reputation. */
 export const FAILING = 5;
 export const DISREPUTED = 6;
-/** It is 1 if the subject has had no success since it was marked for its failures. */
-export const STILL_FAILING = 7;
+/** The second of a client's last failure. */
+export const FAILED_AT = 7;
+
+type Count = typeof SUCCESSES | typeof FAILURES | typeof REFUSALS | typeof OFFENDERS;
+type Mark = typeof FAILING | typeof DISREPUTED;
+type Time = Mark | typeof FAILED_AT;
 
 const COLUMNS = 8;
-const ROWS = 2 ** 17;
+const CLIENT_ROWS = 2 ** 17;
+/** Networks have rows of their own, which are few enough to stay in the cache. */
+const NETWORK_ROWS = 2 ** 13;
 const WAYS = 4;
 const HALF_LIFE_MINUTES = 10;
+/** The table is swept when a count of 1 is stored as more than this, which takes an hour. */
+const LARGEST_UNIT = 64;
 
 /** The row of every key that has no record. It always reads as zeros. */
-const NONE = ROWS * COLUMNS;
+const NONE = (CLIENT_ROWS + NETWORK_ROWS) * COLUMNS;
 
-/** Holds the conduct of 131,072 addresses, networks and accounts in 4 MiB. Each key can be in one of four rows. */
+function firstRowOf(key: number): number {
+  return (
+    (key & NETWORK_BIT ? CLIENT_ROWS + (key & (NETWORK_ROWS - WAYS)) : key & (CLIENT_ROWS - WAYS)) * COLUMNS
+  );
+}
+
+/** Holds the conduct of 131,072 clients and 8,192 networks in 4.25 MiB. Each key can be in one of four rows. */
 export class Records {
-  readonly #cells = new Float32Array(NONE + COLUMNS);
-  readonly #keys = new Int32Array(this.#cells.buffer);
-  /** Has a bit set for each marked key. It saves two cache misses in judging a request that is not marked. */
-  readonly #filter = new Int32Array(1_024);
+  readonly #counts = new Float32Array(NONE + COLUMNS);
+  /** The same cells as whole numbers, for the keys and the times. */
+  readonly #cells = new Int32Array(this.#counts.buffer);
+  /** The keys that are marked. It saves two cache misses in judging a request that is not. */
+  readonly #marked = new KeyFilter(2 ** 15);
+  /** What a count of 1 is stored as. It grows with time, which fades all counts without touching them. */
+  #unit = 1;
+  #minute = 0;
 
-  get(row: number, column: number): number {
-    return this.#cells[row + column] as number;
+  count(row: number, column: Count): number {
+    return (this.#counts[row + column] as number) / this.#unit;
   }
 
   /** Returns a count to the nearest whole number, so that five failures are still five after a minute of fading. */
-  whole(row: number, column: number): number {
-    return Math.floor(this.get(row, column) + 0.5);
+  whole(row: number, column: Count): number {
+    return Math.floor(this.count(row, column) + 0.5);
   }
 
-  set(row: number, column: number, value: number): void {
-    if (row !== NONE) this.#cells[row + column] = value;
+  add(row: number, column: Count): void {
+    if (row !== NONE) this.#counts[row + column] = (this.#counts[row + column] as number) + this.#unit;
   }
 
-  add(row: number, column: number): void {
-    this.set(row, column, this.get(row, column) + 1);
+  time(row: number, column: Time): number {
+    return this.#cells[row + column] as number;
+  }
+
+  setTime(row: number, column: Time, time: number): void {
+    this.#cells[row + column] = time;
   }
 
   /** Marks a row for at least this many minutes. */
-  hold(row: number, column: typeof FAILING | typeof DISREPUTED, minutes: number): void {
-    const key = this.#keys[row] as number;
-    this.set(row, column, Math.max(minutes, this.get(row, column)));
-    this.#filter[key >>> 22] = (this.#filter[key >>> 22] as number) | (1 << (key >>> 17));
+  hold(row: number, mark: Mark, minutes: number): void {
+    if (row === NONE) return;
+    this.setTime(row, mark, Math.max(this.#minute + minutes, this.time(row, mark)));
+    this.#marked.add(this.#cells[row] as number);
+  }
+
+  has(row: number, mark: Mark): boolean {
+    return this.time(row, mark) > this.#minute;
   }
 
   isMarked(row: number): boolean {
-    return this.get(row, FAILING) > 0 || this.get(row, DISREPUTED) > 0;
+    return this.has(row, FAILING) || this.has(row, DISREPUTED);
   }
 
   isKeyMarked(key: number): boolean {
-    return (
-      ((this.#filter[key >>> 22] as number) & (1 << (key >>> 17))) !== 0 && this.isMarked(this.find(key))
-    );
+    return this.#marked.mayHave(key) && this.isMarked(this.find(key));
+  }
+
+  /** Brings the rows of these keys into the cache. The loop is short, so that the processor has many reads under way. */
+  prefetch(keys: Int32Array, length: number): void {
+    const cells = this.#cells;
+    let sum = 0;
+    for (let at = 0; at < length; at++) {
+      const first = firstRowOf(keys[at] as number);
+      sum ^= (cells[first] as number) ^ (cells[first + 16] as number) ^ (cells[first + 31] as number);
+    }
+    // This cell is never read. Without the write, the reads would be compiled away.
+    cells[NONE] = sum;
   }
 
   find(key: number): number {
-    const first = (key & (ROWS - WAYS)) * COLUMNS;
+    const first = firstRowOf(key);
     for (let row = first; row < first + WAYS * COLUMNS; row += COLUMNS)
-      if (this.#keys[row] === key) return row;
+      if (this.#cells[row] === key) return row;
     return NONE;
   }
 
   /** Finds a key's record, or starts one in place of the record that holds least against its subject. */
   open(key: number): number {
-    const first = (key & (ROWS - WAYS)) * COLUMNS;
+    const found = this.find(key);
+    if (found !== NONE) return found;
+    const counts = this.#counts;
+    const first = firstRowOf(key);
     let lightest = first;
     let least = Number.POSITIVE_INFINITY;
     for (let row = first; row < first + WAYS * COLUMNS; row += COLUMNS) {
-      if (this.#keys[row] === key) return row;
-      const successes = this.get(row, SUCCESSES);
-      const faults = Math.max(0, this.get(row, FAILURES) - successes) + this.get(row, REFUSALS);
-      const weight = faults + successes / 1_000 + (this.isMarked(row) ? 8 : 0);
+      const successes = counts[row + SUCCESSES] as number;
+      const faults = Math.max(0, (counts[row + FAILURES] as number) - successes);
+      const weight =
+        faults +
+        (counts[row + REFUSALS] as number) +
+        successes * 0.001 +
+        (this.isMarked(row) ? 8 * this.#unit : 0);
       if (weight >= least) continue;
       lightest = row;
       least = weight;
     }
     this.clear(lightest);
-    this.#keys[lightest] = key;
+    this.#cells[lightest] = key;
     return lightest;
   }
 
@@ -90,17 +137,16 @@ export class Records {
   }
 
   fade(minutes: number): void {
-    const factor = 0.5 ** (minutes / HALF_LIFE_MINUTES);
-    const cells = this.#cells;
-    this.#filter.fill(0);
+    this.#minute += minutes;
+    this.#unit *= 2 ** (minutes / HALF_LIFE_MINUTES);
+    if (this.#unit <= LARGEST_UNIT) return;
+    this.#marked.clear();
     for (let row = 0; row < NONE; row += COLUMNS) {
-      if (this.#keys[row] === 0) continue;
-      for (let at = row + SUCCESSES; at <= row + OFFENDERS; at++) cells[at] = (cells[at] as number) * factor;
-      if (!this.isMarked(row)) continue;
-      for (const column of [FAILING, DISREPUTED] as const) {
-        this.set(row, column, this.get(row, column) - minutes);
-        this.hold(row, column, 0);
-      }
+      if (this.#cells[row] === 0) continue;
+      for (let column = SUCCESSES; column <= OFFENDERS; column++)
+        this.#counts[row + column] = this.count(row, column as Count);
+      if (this.isMarked(row)) this.#marked.add(this.#cells[row] as number);
     }
+    this.#unit = 1;
   }
 }

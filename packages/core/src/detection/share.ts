@@ -1,3 +1,5 @@
+import { KeyFilter } from './key-filter.js';
+
 /** The past is an average over about this many minutes. */
 export const PAST_MINUTES = 30;
 /** The usual share halves in a day, so that a browser or network of the daytime is still known in the morning. */
@@ -68,6 +70,11 @@ export class Share {
     return (second & (second - 1)) === 0 ? this.usual / 10 : this.usual;
   }
 
+  /** Whether it has had no request in this minute. */
+  get isIdle(): boolean {
+    return this.#bits === 0;
+  }
+
   /** The requests of the minute that leaves the window next. */
   get oldest(): number {
     return this.#minuteBefore;
@@ -95,15 +102,15 @@ export class Share {
 
 const SLOTS = 4_096;
 const WAYS = 8;
-/** Beyond this many new keys in a minute, only one in 16 is considered for a slot, which keeps a flood cheap. */
-const NEW_KEYS = 1_000;
 
 /** Holds the shares of the busiest keys. Each key can be in one of eight slots. */
 export class ShareTable {
-  readonly shares: Share[] = Array.from({ length: SLOTS }, () => new Share());
+  readonly shares = new Array<Share | undefined>(SLOTS).fill(undefined);
   readonly #keys = new Int32Array(SLOTS);
-  /** The new keys of this minute. */
-  newKeys = 0;
+  /** The last key without a slot that was seen in each place. */
+  readonly #seen = new Int32Array(SLOTS);
+  /** The keys whose share is marked. A request outside the sample asks only these. */
+  readonly marked = new KeyFilter(2 ** 11);
 
   find(key: number): Share | undefined {
     const first = key & (SLOTS - WAYS);
@@ -113,24 +120,35 @@ export class ShareTable {
   }
 
   /**
-   * Now and then gives a new key the slot with the fewest requests, and the more that slot has, the less often. A key
-   * that keeps coming soon gets in, and a flood of keys that come once pushes out nothing that matters.
+   * Gives a key that has been seen before the slot with the fewest requests, and the more that slot has, the less often.
+   * A key that keeps coming soon gets in, and a flood of keys that come once pushes out nothing.
    */
   admit(key: number, requests: number, total: number): Share | undefined {
+    if (this.#seen[key & (SLOTS - 1)] !== key) {
+      this.#seen[key & (SLOTS - 1)] = key;
+      return undefined;
+    }
     const first = key & (SLOTS - WAYS);
-    if (++this.newKeys > NEW_KEYS && Math.random() * 16 > 1) return undefined;
     let lightest = first;
     let least = Number.POSITIVE_INFINITY;
-    for (let slot = first; slot < first + WAYS; slot++) {
-      const { marked, recent, usual } = this.shares[slot] as Share;
-      const weight = this.#keys[slot] === 0 ? -1 : recent + usual * total;
-      if (marked || weight >= least) continue;
+    for (let slot = first; slot < first + WAYS && least > 0; slot++) {
+      const share = this.shares[slot];
+      const weight = share === undefined ? 0 : share.recent + share.usual * total;
+      if (share?.marked || weight >= least) continue;
       lightest = slot;
       least = weight;
     }
-    if (!(Math.random() * least < requests)) return undefined;
+    if (Math.random() * least >= requests) return undefined;
     this.#keys[lightest] = key;
     this.shares[lightest] = new Share();
     return this.shares[lightest];
+  }
+
+  /** Lets each share move on by a minute. `advance` has to mark again those that stay marked. */
+  nextMinute(advance: (share: Share, key: number) => void): void {
+    this.marked.clear();
+    this.shares.forEach((share, slot) => {
+      if (share !== undefined) advance(share, this.#keys[slot] as number);
+    });
   }
 }

@@ -12,13 +12,15 @@ const LEAST_REQUESTS = 16;
 /** Its past is taken to be at least this many requests, since a short past can miss a lawful visitor altogether. */
 const UNSEEN_REQUESTS = 10;
 /** It must come from this many addresses. */
-const LEAST_ADDRESSES = { agent: 20, network: 8 };
+const LEAST_ADDRESSES = { agent: 20, network: 13 };
+/** A network with this share needs fewer. Below that share, a few long visits can meet in one network by chance. */
+const BUSY_NETWORK = { share: 0.02, addresses: 8 };
 /** An agent or network with this usual share is common. All marked agents together stay below it too. */
 const COMMON = 0.001;
 /** A common network whose past has this many addresses is shared, as a mobile carrier's is. */
 const SHARED_ADDRESSES = 20;
-/** Above about 200 requests a second, which is this many in the window, only a random sample is counted. */
-const SAMPLE = { requests: 36_000, sparsest: 8 };
+/** About this many requests of a minute are counted, as a random sample, but no fewer than one in `sparsest`. */
+const SAMPLE = { perMinute: 2_000, sparsest: 64 };
 /** A wave takes this many addresses, plus this many for each request, plus this many times the usual number. */
 const WAVE = { addresses: 10, perRequest: 0.00004, jump: 2 };
 
@@ -51,8 +53,12 @@ export class Traffic {
   readonly total = new Share();
   /** Counts the addresses that began with two failures, less those that then succeeded. */
   readonly failedStarts = new Share();
-  /** It is false only if no agent or network is marked for its share. */
-  hasMarks = false;
+  /** All requests of this minute, and of the one before it. */
+  #requests = 0;
+  #requestsBefore = 0;
+  /** The requests until the next one in the sample, and the mean gap from which that number was drawn. */
+  #untilSample = 1;
+  #gap = 1;
   #minutesLearned = 0;
   /** The share of lawful requests that the marked agents may hit together. */
   #exposure = 0;
@@ -75,31 +81,42 @@ export class Traffic {
 
   /** Returns the number of requests that the next one stands for, which is 0 if it is not in the sample. */
   sample(): number {
-    const oneIn = Math.min(SAMPLE.sparsest, 1 + Math.floor(this.total.recent / SAMPLE.requests));
-    return Math.random() * oneIn < 1 ? oneIn : 0;
+    if (--this.#untilSample > 0) return 0;
+    const requests = this.#gap;
+    this.#requests += requests;
+    const perMinute = Math.max(this.#requests, this.#requestsBefore);
+    const oneIn = Math.min(SAMPLE.sparsest, Math.ceil(perMinute / SAMPLE.perMinute));
+    // The gaps are random, so that a client cannot time its requests to fall into them.
+    this.#untilSample = 1 + Math.floor(Math.random() * (2 * oneIn - 1));
+    this.#gap = oneIn;
+    return requests;
   }
 
   /** Counts requests whose agent has been seen before, and keeps a common agent's version for `#isUpgrade`. */
   countKnown(share: Share, agent: string | undefined, requests: number): void {
     this.total.recent += requests;
-    if (share.version === undefined && isCommon(share)) share.version = versionOf(agent);
+    if (share.isIdle && share.version === undefined && isCommon(share)) share.version = versionOf(agent);
   }
 
   hasJumped(share: Share, group: Group, agent: string | undefined): boolean {
+    const isBusyNetwork = group === 'network' && share.spread >= BUSY_NETWORK.share * this.total.recent;
     return (
       share.spread >= Math.max(LEAST_REQUESTS, LEAST_SHARE * this.total.recent) &&
       this.#minutesLearned >= LEARNING_MINUTES &&
       share.exposure + (group === 'agent' ? this.#exposure : 0) < COMMON &&
       share.spread >= this.#threshold(share) &&
-      share.addresses >= LEAST_ADDRESSES[group] &&
+      share.addresses >= (isBusyNetwork ? BUSY_NETWORK.addresses : LEAST_ADDRESSES[group]) &&
       !(group === 'agent' && this.#isUpgrade(share, agent))
     );
   }
 
-  mark(share: Share, group: Group): void {
+  mark(share: Share, group: Group, key: number): void {
+    const table = group === 'agent' ? this.agents : this.networks;
     share.marked = true;
-    this.hasMarks = true;
-    if (group === 'agent') this.#exposure += share.usual + Math.min(this.#unseen, COMMON / 5);
+    table.marked.add(key);
+    // An agent gets a slot only with its second request in the sample, so a sparse sample hides more of its past.
+    const unseen = this.#unseen * Math.max(1, (2 * this.#gap) / UNSEEN_REQUESTS);
+    if (group === 'agent') this.#exposure += share.usual + Math.min(unseen, COMMON / 5);
   }
 
   /** Says whether earlier versions of this agent had enough users to account for its share. */
@@ -107,8 +124,9 @@ export class Traffic {
     if (share.inherited === undefined) {
       const { name, numbers } = versionOf(agent);
       share.inherited = 0;
-      for (const { version, usual } of this.agents.shares)
-        if (version?.name === name && isLater(numbers, version.numbers)) share.inherited += usual;
+      for (const other of this.agents.shares)
+        if (other?.version?.name === name && isLater(numbers, other.version.numbers))
+          share.inherited += other.usual;
     }
     return share.recent <= 2 * share.inherited * this.total.recent;
   }
@@ -130,23 +148,22 @@ export class Traffic {
 
   /** Learns the oldest minute, and ends each mark whose requests have fallen to half of what would start it. */
   nextMinute(): void {
-    const hadTraffic = this.total.oldest > 0;
-    if (hadTraffic) this.#minutesLearned++;
-    const all = [this.total, this.failedStarts].concat(this.agents.shares, this.networks.shares);
-    this.failedStarts.marked = this.isWave;
-    for (const share of all) {
-      if (hadTraffic) share.learn(this.total, this.#minutesLearned);
-      if (share.marked && share.spread < this.#threshold(share) / 2) share.marked = false;
-    }
-    for (const share of all) share.nextMinute();
-    this.hasMarks = false;
+    const { total, failedStarts } = this;
+    const hadTraffic = total.oldest > 0;
+    if (hadTraffic) total.learn(total, ++this.#minutesLearned);
+    const advance = (share: Share, group?: Group, key = 0): void => {
+      if (hadTraffic) share.learn(total, this.#minutesLearned);
+      share.marked &&= share.spread >= this.#threshold(share) / 2;
+      if (share.marked && group !== undefined) this.mark(share, group, key);
+      share.nextMinute();
+    };
     this.#exposure = 0;
-    for (const [group, table] of [
-      ['agent', this.agents],
-      ['network', this.networks],
-    ] as const) {
-      table.newKeys = 0;
-      for (const share of table.shares) if (share.marked) this.mark(share, group);
-    }
+    failedStarts.marked = this.isWave;
+    advance(failedStarts);
+    this.agents.nextMinute((share, key) => advance(share, 'agent', key));
+    this.networks.nextMinute((share, key) => advance(share, 'network', key));
+    total.nextMinute();
+    this.#requestsBefore = this.#requests;
+    this.#requests = 0;
   }
 }
