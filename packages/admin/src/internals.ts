@@ -1,5 +1,5 @@
 // All that the dashboard knows of the core's internals is in this file.
-import type { Ban, Identity, Limiter, Override, Policy, Usage } from 'headgate';
+import type { Identity, Limiter, Override, Policy, Usage } from 'headgate';
 import {
   type CompiledPolicy,
   type Core,
@@ -24,8 +24,7 @@ export const isPrivateAddress = (cidr: string): boolean => isPrivate(parseAddres
 
 /** The `policy` of a ban on a range that holds for every request. */
 export const ALL_POLICIES = '*';
-/** Whether a policy's `ban` rule has imposed the ban, and not an operator. Only its reason tells. */
-export const isAutomatic = ({ reason }: Ban): boolean => /^refused \d+ times within /.test(reason);
+export { isAutomatic } from 'headgate/internal';
 
 export const ownReportOf = (limiter: Limiter): Report => insideOf(limiter).fleet.ownReport();
 /** The reports as the store has them, unchecked. It rejects while the store is down. */

@@ -1,6 +1,7 @@
 export { MAX_GRANT_IDS } from './algorithms/balance.js';
 export { MAX_DISTINCT_LIMIT, MEMBER_STEP } from './algorithms/distinct.js';
 export { MAX_LOG_LIMIT, SLICES } from './algorithms/sliding-window.js';
+export { isAutomatic } from './bans/bans.js';
 export { duration, toMs } from './config/duration.js';
 export { fieldError, quote } from './config/errors.js';
 export {

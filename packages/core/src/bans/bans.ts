@@ -59,6 +59,16 @@ function locksFor(check: PolicyCheck, forMs: number): PolicyCheck[] {
   return ban ? [lock, onStrikes(check, ban, Op.Lock, forMs)] : [lock];
 }
 
+/** Words why a policy has banned a client. The text is stored, and `isAutomatic` has to go on recognizing it. */
+function automaticReason({ after, withinMs }: CompiledBan): string {
+  return `refused ${after} times within ${inWords(withinMs)}`;
+}
+
+/** Whether a policy's `ban` rule has imposed the ban, and not an operator. A stored ban tells that only by its reason. */
+export function isAutomatic({ reason }: Ban): boolean {
+  return /^refused \d+ times within /.test(reason);
+}
+
 /**
  * Bans single clients. A ban is a lock on the policy's own key, so it holds on every instance at once and costs other
  * requests nothing. Each instance also keeps a copy of the list of bans, which applies while the store is down or
@@ -152,11 +162,7 @@ export class Bans {
     const counted = onBanCount(refusal, ban, forMs + ban.forgetAfterMs, Op.Add, 1);
     const locked = this.#store.run([...locksFor(refusal, forMs), counted]);
     const cleared = this.#store.run([onStrikes(refusal, ban, Op.Reset, 0)]);
-    const entry = this.#describe(
-      refusal,
-      `refused ${ban.after} times within ${inWords(ban.withinMs)}`,
-      forMs,
-    );
+    const entry = this.#describe(refusal, automaticReason(ban), forMs);
     // The ban holds whether or not it can be listed, so the request does not wait for that.
     this.listed.putLater(idOf(refusal), entry, forMs);
     return andThen(whenAll([locked, cleared]), () => this.#events.emit('banned', () => entry));

@@ -188,13 +188,11 @@ export class Core {
 
   /** Forgets all counts, bans and overrides that were made on a local store, or on the one that workers share. */
   clear(): void {
-    const store = this.#givenStore;
-    if (this.store instanceof WorkerAccess) this.store.clear();
-    else if (store.kind === 'local' && store.clear !== undefined) store.clear();
-    else {
+    if (this.store.clear === undefined) {
       const problem = 'has to be the memory store for `clear`. Give each test a `prefix` of its own instead.';
       throw fieldError('HEADGATE_INVALID_OPTION', 'options.store', problem);
     }
+    this.store.clear();
     for (const each of [this.#bans.listed, this.#rangeBans.stored, this.overrides.stored]) each.clear();
     for (const each of [this.#warnings, this.hotKeys]) each.clear();
     this.detection?.clear();

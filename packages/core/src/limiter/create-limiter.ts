@@ -16,7 +16,6 @@ import type { Policy } from '../policy/policy.js';
 import { policyName } from '../policy/schema.js';
 import { andThen, type MaybePromise } from '../runtime/maybe-promise.js';
 import type { Usage } from '../store/answer.js';
-import { WorkerAccess } from '../store/workers/worker-access.js';
 import { Core } from './core.js';
 import type { Decision } from './decision.js';
 import type { CloseOptions, ConsumeOptions, Limiter, ReloadOptions, TrustOptions, Who } from './limiter.js';
@@ -98,7 +97,7 @@ class PublicLimiter implements Limiter {
   }
 
   consumeSync(who: Who, options?: ConsumeOptions): Decision {
-    if (this.#core.registry.context.shared) return this.#consumeInWorker(who, options);
+    if (this.#core.registry.context.shared) return this.#consumeOnSharedStore(who, options);
     return (
       this.#core.engine.decide(this.#callFor(who, options, SYNCHRONOUS)) as RequestDecision
     ).asDecision();
@@ -243,9 +242,9 @@ class PublicLimiter implements Limiter {
     );
   }
 
-  #consumeInWorker(who: Who, options: ConsumeOptions | undefined): Decision {
+  #consumeOnSharedStore(who: Who, options: ConsumeOptions | undefined): Decision {
     const { store, engine } = this.#core;
-    if (!(store instanceof WorkerAccess))
+    if (store.synchronously === undefined)
       throw new HeadgateError(
         'HEADGATE_NOT_SYNCHRONOUS',
         'consumeSync needs the memory store. Use `await consume()`.',

@@ -23,6 +23,10 @@ export interface StoreAccess extends Backend {
   forget(key: KeyRef, what: 'usage' | 'ban' | 'refusal'): MaybePromise<void>;
   /** Lists the keys of the space with this id. It rejects if the store fails, or cannot list keys. */
   scan(space: string): AsyncIterable<ScanPage>;
+  /** Forgets every key. Only a store that a test can have to itself has this. */
+  readonly clear?: (() => void) | undefined;
+  /** Runs `decide`, and answers its checks at once. Only the store that a cluster's workers share needs and has this. */
+  synchronously?<Result>(decide: () => Result): Result;
   /** Sends the batched calls to the store now. */
   flush(): void;
   /**

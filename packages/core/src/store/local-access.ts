@@ -13,12 +13,14 @@ export class LocalAccess implements StoreAccess {
   readonly state = 'closed';
   readonly sync: Sync;
   readonly knownBans: KnownBans;
+  readonly clear: (() => void) | undefined;
   readonly #store: LocalStore;
   readonly #clock: Clock;
 
   constructor(store: LocalStore, clock: Clock) {
     this.#store = store;
     this.#clock = clock;
+    this.clear = store.clear && ((): void => store.clear?.());
     this.sync = new Sync({ clock, access: undefined, onUnreadable: () => {} });
     this.knownBans = bansOf.get(store) ?? new KnownBans(clock);
     bansOf.set(store, this.knownBans);

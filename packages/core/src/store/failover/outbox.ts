@@ -38,6 +38,12 @@ export interface OutboxContext {
   onLost(check: PolicyCheck, units: number): void;
 }
 
+/** A debt's key in the outbox. Each period of a quota, and each value of `distinct`, has a debt of its own. */
+function debtIdOf(charge: PolicyCheck): KeyRef {
+  const { space, key, rule } = charge;
+  return { space, key: [rule.calendar === undefined ? rule.member : periodEndOf(charge), key].join(' ') };
+}
+
 /** The units that one key has been served in an outage, and that the store has not been told of. */
 class Debt implements Refunder, StoreKey {
   readonly space: KeySpace;
@@ -45,7 +51,6 @@ class Debt implements Refunder, StoreKey {
   readonly rule: EffectiveLimit;
   /** When a quota's period ends. It is 0 for other policies. */
   readonly periodEnd: number;
-  /** The debt's key in the outbox. Each period of a quota, and each value of `distinct`, has a debt of its own. */
   readonly id: KeyRef;
   units = 0;
   /** When units were last added, on the limiter's clock. */
@@ -59,7 +64,7 @@ class Debt implements Refunder, StoreKey {
     this.key = detach(charge.key);
     this.rule = charge.rule;
     this.periodEnd = charge.rule.calendar === undefined ? 0 : periodEndOf(charge);
-    this.id = { space: this.space, key: `${this.periodEnd || this.rule.member} ${this.key}` };
+    this.id = debtIdOf(charge);
     this.#context = context;
   }
 
@@ -151,13 +156,13 @@ export class Outbox {
   }
 
   #addDebt(charge: PolicyCheck): void {
-    const fresh = new Debt(charge, this.#context);
-    const debt = this.#debts.get(fresh.id) ?? fresh;
-    if (debt === fresh) this.#debts.set(debt.id, debt);
+    const known = this.#debts.get(debtIdOf(charge));
+    const debt = known ?? new Debt(charge, this.#context);
+    if (known === undefined) this.#debts.set(debt.id, debt);
     debt.units += charge.charged;
     debt.addedAt = this.#context.clock.now();
     addRefunder(charge, debt);
-    if (debt === fresh && this.#debts.size > MAX_DEBTS[isBilled(debt.rule) ? 'quota' : 'rate']) {
+    if (known === undefined && this.#debts.size > MAX_DEBTS[isBilled(debt.rule) ? 'quota' : 'rate']) {
       this.#context.onFull();
       this.#lose(debt);
     }
