@@ -115,7 +115,7 @@ describe.each([
     const policy = { name: 'log', limit: 10_000, window: '1m', algorithm: 'sliding-log' };
     const limiter = limiterOn(storeWith({ table, clock }), policy, { clock });
     await limiter.consume('x');
-    const older = Array.from({ length: 9998 }, (_, at) => [clock.now() - 9998 + at, 1]).flat();
+    const older = Array.from({ length: 9998 }, (_, at) => [at === 0 ? -9998 : 1, 1]).flat();
     const value = JSON.stringify([7, 0, clock.now(), 9999, 1, ...older]);
     await sql(`UPDATE ${table} SET value = $1 WHERE id LIKE 'log:%'`, [value]);
     const other = limiterOn(storeWith({ table, clock }), policy, { clock });
@@ -172,7 +172,7 @@ describe.each([
     expect(await count(table, 'delete_at < expires_at')).toBe(0);
   });
 
-  test.each(['', 'junk', '{}', '[1]', '[1,0,"a",2,3]', '[1,0,1,1,1,null,1]'])(
+  test.each(['', 'junk', '{}', '[1]', '[1,0,"a",2,3]', '[1,0,1,1,1,null,1]', '[1,0,1,1,1,1]', 'null'])(
     'the damaged counter %j starts afresh, and fails no other',
     async (value) => {
       const table = newTable();

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { sqliteStore } from 'headgate/sqlite';
 import { expect, test } from 'vitest';
 import { times } from '../redis/fixture.js';
@@ -16,7 +17,7 @@ test('the decisions of one turn are one transaction', async () => {
   expect([during.length, during.every(isDecision)]).toEqual([100, true]);
 });
 
-test('a lone decision on a known key is one statement, which fails if the row has changed', async () => {
+test('a lone decision on a known key is one update, which fails if the row has changed', async () => {
   let statements = [];
   const database = sqlite.open(undefined, { verbose: (sql) => statements.push(sql) });
   const [a, b] = [database, sqlite.open(database.name)].map((each) => limiterOn(sqliteStore(each)));
@@ -24,9 +25,8 @@ test('a lone decision on a known key is one statement, which fails if the row ha
   await a.consume('x');
   statements = [];
   await a.consume('x');
-  expect(statements.filter((sql) => !sql.startsWith('PRAGMA busy_timeout'))).toEqual([
-    expect.stringMatching(/^UPDATE/),
-  ]);
+  const commands = statements.map((sql) => sql.split(' ')[0]).filter((command) => command !== 'PRAGMA');
+  expect(commands).toEqual(['BEGIN', 'UPDATE', 'COMMIT']);
   await b.consume('x', { cost: 90 });
   expect(await a.consume('x')).toMatchObject({ remaining: 7 });
   database.exec("UPDATE headgate SET expires_at = 0 WHERE id LIKE 'monthly%'");
@@ -55,7 +55,7 @@ test('a caller that never pauses leaves the event loop its turns', async () => {
   expect(hasFired).toBe(true);
 });
 
-test("a new file gets WAL mode, and the app's file keeps its mode and its busy timeout", async () => {
+test("a new file gets WAL mode and small pages, and the app's file keeps its settings", async () => {
   const fresh = sqlite.open();
   const own = sqlite.open(undefined, { timeout: 1234 }).exec('CREATE TABLE orders (id)');
   for (const database of [fresh, own]) await limiterOn(sqliteStore(database)).consume('x');
@@ -63,6 +63,7 @@ test("a new file gets WAL mode, and the app's file keeps its mode and its busy t
   await limiterOn(sqliteStore(own)).consume('x');
   const setting = (database, name) => database.pragma(name, { simple: true });
   expect([setting(fresh, 'journal_mode'), setting(own, 'journal_mode')]).toEqual(['wal', 'delete']);
+  expect([setting(fresh, 'page_size'), setting(own, 'page_size')]).toEqual([1024, 4096]);
   expect([setting(fresh, 'busy_timeout'), setting(own, 'busy_timeout')]).toEqual([5000, 4321]);
 });
 
@@ -81,6 +82,35 @@ test.each(['wal', 'delete'])(
     await expectCharged(limiter, 100);
   },
 );
+
+test.each([
+  ['a writer in WAL mode', 'wal', 'BEGIN IMMEDIATE'],
+  ['a writer after the app has left WAL mode', 'delete', 'BEGIN EXCLUSIVE'],
+  ['a reader after the app has left WAL mode', 'delete', 'BEGIN; SELECT * FROM headgate'],
+])(
+  'a lone decision on a known key waits for %s without blocking the event loop',
+  async (_name, mode, lock) => {
+    const database = sqlite.open(undefined, { timeout: 60_000 });
+    const limiter = limiterOn(sqliteStore(database));
+    for (let calls = 0; calls < 3; calls++) await limiter.consume('x');
+    database.pragma(`journal_mode = ${mode}`);
+    const locker = sqlite.open(database.name).exec(lock);
+    await sleep(2);
+    setTimeout(() => locker.exec('COMMIT'), 30);
+    expect(await limiter.consume('x')).toMatchObject({ remaining: 96, degraded: false });
+    expect(await limiterOn(sqliteStore(locker)).charged()).toEqual([4]);
+  },
+);
+
+test('callers that join a lone caller share its transactions', async () => {
+  let commits = 0;
+  const database = sqlite.open(undefined, { verbose: (sql) => (commits += Number(sql === 'COMMIT')) });
+  const limiter = limiterOn(sqliteStore(database));
+  for (let calls = 0; calls < 3; calls++) await limiter.consume('x');
+  commits = 0;
+  await times(50, (at) => limiter.consume(`client${at}`));
+  expect(commits).toBe(1);
+});
 
 test('a lock that ends in time is no outage, even at the start', async () => {
   const locker = sqlite.open().exec('BEGIN EXCLUSIVE');

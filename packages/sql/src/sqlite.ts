@@ -3,8 +3,9 @@ import { fields, validate, withMethods } from 'headgate/internal';
 import * as v from 'valibot';
 import { DEFAULT_TABLE, tableSchema } from './base/identifiers.js';
 import { createStore, type SqlStoreOptions, sqlOptionSchemas } from './base/sql-store.js';
+import type { SqliteDatabase } from './sqlite/connection.js';
 import { schemaSql } from './sqlite/schema.js';
-import { type SqliteDatabase, SqliteDriver } from './sqlite/sqlite-driver.js';
+import { SqliteDriver } from './sqlite/sqlite-driver.js';
 
 export type { SqliteDatabase };
 

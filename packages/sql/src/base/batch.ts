@@ -15,7 +15,7 @@ export class Batch implements Deadline {
   receipt: CommitReceipt | undefined = undefined;
   /** Whether the driver has been given rows to write. Until then a failure cannot have changed anything. */
   hasWrites = false;
-  readonly #work: (() => void)[] = [];
+  readonly #work: (() => unknown)[] = [];
   #writeReceipt: (() => RowWrite) | undefined;
 
   constructor(clock: Clock | undefined) {
@@ -27,11 +27,8 @@ export class Batch implements Deadline {
   }
 
   add(call: Call): void {
-    const work = call.plan(this.rows);
     this.calls.push(call);
-    this.#work.push(() => {
-      call.result = work();
-    });
+    this.#work.push(call.plan(this.rows));
   }
 
   addReceipt(receipts: Receipts): void {
@@ -47,7 +44,7 @@ export class Batch implements Deadline {
 
   readonly change: Change = (rows, now) => {
     this.rows.load(rows, now);
-    for (const work of this.#work) work();
+    for (let at = 0; at < this.calls.length; at++) (this.calls[at] as Call).result = this.#work[at]?.();
     const writes = this.rows.writes();
     this.hasWrites = writes.length > 0;
     if (this.hasWrites && this.#writeReceipt) writes.push(this.#writeReceipt());

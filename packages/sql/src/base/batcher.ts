@@ -9,7 +9,7 @@ import { TryAgainError } from './driver.js';
 import { messageOf, notApplied } from './errors.js';
 import { Receipts } from './receipts.js';
 import type { RowSpace } from './row-ids.js';
-import { afterMicrotasks, RETRY_MS, setImmediate, setTimeout } from './time.js';
+import { afterMicrotasks, RETRY_MS, setImmediate, setTimeout, soon } from './time.js';
 
 /** Transactions follow one another without a turn of the event loop between them for this long at most. */
 const MAX_RUN_MS = 1;
@@ -29,7 +29,12 @@ export class Batcher {
   );
   /** Why the latest transaction has to be tried again. It is empty after one that succeeded. */
   #obstacle = '';
-  #state: 'idle' | 'scheduled' | 'busy' = 'idle';
+  /**
+   * After a commit the callers get their answers, and may make their next calls. The state is then `answering`, or
+   * `answering-one` if the transaction had a single row and no other call is waiting.
+   */
+  #state: 'idle' | 'scheduled' | 'busy' | 'answering' | 'answering-one' = 'idle';
+  #isAwaitingMicrotasks = false;
   /** Until when a transaction may follow the one before it at once. */
   #runEndsAt = 0;
 
@@ -47,6 +52,11 @@ export class Batcher {
   run<Result>(call: Call<Result>): Promise<Result> {
     this.#queue.push(call);
     if (this.#state === 'idle') this.#schedule();
+    else if (this.#state === 'answering-one') {
+      // The one caller is back, so there is nobody else to wait for. A microtask costs far less than a tick.
+      this.#state = 'busy';
+      soon(this.#continue);
+    }
     return call.done;
   }
 
@@ -107,11 +117,23 @@ export class Batcher {
     this.#obstacle = '';
     batch.resolve();
     this.#database.sweepIfDue(batch.rows.databaseNow);
-    afterMicrotasks(this.#continue);
+    this.#state =
+      batch.rows.ids.length === 1 && batch.calls.length === 1 && this.#queue.isEmpty
+        ? 'answering-one'
+        : 'answering';
+    if (this.#isAwaitingMicrotasks) return;
+    this.#isAwaitingMicrotasks = true;
+    afterMicrotasks(this.#onAnswered);
   }
+
+  readonly #onAnswered = (): void => {
+    this.#isAwaitingMicrotasks = false;
+    if (this.#state === 'answering' || this.#state === 'answering-one') this.#continue();
+  };
 
   /** The callers that were just answered have made their next calls by now, and need not wait for another turn. */
   readonly #continue = (): void => {
+    this.#state = 'busy';
     if (this.#queue.isEmpty || performance.now() > this.#runEndsAt) this.#schedule();
     else this.#transact();
   };

@@ -10,6 +10,7 @@ const MAX_PART_LENGTH = 250;
 /** Begins a hash. Escaping never gives these two characters in a row. */
 const HASH_MARK = '%#';
 const UNSAFE_IN_NAME = /[^!-$&-~]/g;
+const SAFE_NAME = /^[!-$&-~]*$/;
 const UNSAFE_IN_TEXT = /[^ -$&-~]/g;
 
 const escapeUnit = (unit: string): string => `%${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
@@ -53,6 +54,9 @@ export class RowSpace {
   }
 
   addressOf(key: string): RowAddress {
+    // Most keys need no escaping, and a test for that takes a third of the time of a replacement.
+    if (key.length <= MAX_PART_LENGTH && SAFE_NAME.test(key))
+      return { id: this.start + key, valuePrefix: '' };
     const escaped = key.replace(UNSAFE_IN_NAME, escapeUnit);
     const part = shorten(escaped);
     return { id: this.start + part, valuePrefix: part === escaped ? '' : `${escaped} ` };

@@ -1,5 +1,6 @@
 import type { Clock } from 'headgate';
-import { encodeState, type State } from 'headgate/store';
+import type { State } from 'headgate/store';
+import { encodeCounter } from './counter-text.js';
 import type { Row, RowWrite } from './driver.js';
 import type { RowAddress } from './row-ids.js';
 
@@ -42,7 +43,10 @@ export class RowSet {
   now = 0;
   /** The database's time, which differs from `now` only under a test's clock. */
   databaseNow = 0;
-  readonly #slots = new Map<string, Slot>();
+  /** The slots, in the order of `ids`. */
+  readonly #slots: Slot[] = [];
+  /** It is made for the second row, which saves a lone decision the cost of a `Map`. */
+  #slotsById: Map<string, Slot> | undefined;
   readonly #clock: Clock | undefined;
 
   constructor(clock: Clock | undefined) {
@@ -51,10 +55,13 @@ export class RowSet {
 
   /** Adds a row to those that the transaction reads, unless it is among them. */
   slotFor(address: RowAddress): Slot {
-    let slot = this.#slots.get(address.id);
+    const first = this.#slots[0];
+    if (first !== undefined) this.#slotsById ??= new Map<string, Slot>().set(first.address.id, first);
+    let slot = this.#slotsById?.get(address.id);
     if (slot === undefined) {
       slot = new Slot(address);
-      this.#slots.set(address.id, slot);
+      this.#slotsById?.set(address.id, slot);
+      this.#slots.push(slot);
       this.ids.push(address.id);
     }
     return slot;
@@ -64,9 +71,9 @@ export class RowSet {
   load(rows: readonly Row[], databaseNow: number): void {
     this.databaseNow = databaseNow;
     this.now = timeBy(this.#clock, databaseNow);
-    for (const slot of this.#slots.values()) slot.row = slot.text = slot.state = slot.expiresAt = undefined;
+    for (const slot of this.#slots) slot.row = slot.text = slot.state = slot.expiresAt = undefined;
     for (const row of rows) {
-      const slot = this.#slots.get(row.id) as Slot;
+      const slot = (this.#slotsById?.get(row.id) ?? this.#slots[0]) as Slot;
       slot.row = row;
       if (row.expiresAt <= this.now) continue;
       slot.text = row.value.slice(slot.address.valuePrefix.length);
@@ -79,7 +86,7 @@ export class RowSet {
   /** The rows that have changed. */
   writes(): RowWrite[] {
     const writes: RowWrite[] = [];
-    for (const slot of this.#slots.values()) {
+    for (const slot of this.#slots) {
       const write = this.writeOf(slot);
       if (write !== undefined) writes.push(write);
     }
@@ -91,12 +98,11 @@ export class RowSet {
     if (end === undefined) return undefined;
     // An empty state needs no row, so a flood of refused requests writes nothing.
     if (end <= this.now && (row === undefined || row.expiresAt <= this.now)) return undefined;
-    const value = address.valuePrefix + (state === undefined ? text : encodeState(state));
+    const value = address.valuePrefix + (state === undefined ? text : encodeCounter(state));
     const expiresAt = Math.min(Math.ceil(end), NEVER);
     if (row?.expiresAt === expiresAt && row.value === value) return undefined;
     return {
-      // A cache already holds the row's copy of the id, so the garbage collector need not move another.
-      id: row?.id ?? address.id,
+      id: address.id,
       value,
       expiresAt,
       deleteAt: this.#deleteAt(expiresAt, row),

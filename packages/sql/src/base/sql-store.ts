@@ -6,12 +6,13 @@ import { LruMap } from 'toad-cache';
 import * as v from 'valibot';
 import { Batcher } from './batcher.js';
 import { RowCall } from './call.js';
+import { decodeCounter } from './counter-text.js';
 import { Database } from './database.js';
 import type { SqlDriver } from './driver.js';
 import { RowSpace } from './row-ids.js';
 import { SpaceReader } from './space-reader.js';
 import { SqlRecords } from './sql-records.js';
-import { readState, StackCall } from './stack-call.js';
+import { StackCall } from './stack-call.js';
 
 /** The options that every SQL store has. */
 export interface SqlStoreOptions {
@@ -90,7 +91,7 @@ function scanOf(reader: SpaceReader): Scan {
       if (page === undefined) return undefined;
       const states: [string, State][] = [];
       for (const { key, text } of page.entries) {
-        const state = readState(text);
+        const state = decodeCounter(text);
         if (state !== undefined) states.push([key, state]);
       }
       return { now: page.now, states };

@@ -11,6 +11,7 @@ import {
   weigh,
 } from 'headgate/store';
 import { Call } from './call.js';
+import { decodeCounter } from './counter-text.js';
 import type { RowSpace } from './row-ids.js';
 import type { RowSet, Slot } from './row-set.js';
 
@@ -60,7 +61,7 @@ function needsReceipt({ rule, op }: Check): boolean {
 function decide(stack: readonly Check[], slots: readonly Slot[], first: number, now: number): void {
   const states = stack.map((check, at) => {
     const slot = slots[first + at] as Slot;
-    slot.state ??= readState(slot.text) ?? newState();
+    slot.state ??= decodeCounter(slot.text) ?? newState();
     // Weighing brings a state up to date under the check's rule, and a peek must leave no trace of that.
     const state = check.op === Op.Peek ? decodeState(encodeState(slot.state)) : slot.state;
     state.now = now;
@@ -82,17 +83,4 @@ function newState(): State {
   const state = new State();
   state.generation = Math.floor(Math.random() * 2 ** 30);
   return state;
-}
-
-/** Decodes a counter. One that is damaged reads as absent, so that it does not fail every call in its transaction. */
-export function readState(text: string | undefined): State | undefined {
-  if (text === undefined) return undefined;
-  try {
-    const state = decodeState(text);
-    const { generation, lockedUntil, time, used, extra, entries = [] } = state;
-    const isSound = [generation, lockedUntil, time, used, extra].every(Number.isFinite);
-    return isSound && entries.every(Number.isFinite) ? state : undefined;
-  } catch {
-    return undefined;
-  }
 }

@@ -9,9 +9,14 @@ export const { setImmediate, setTimeout, clearTimeout }: typeof import('node:tim
 const { nextTick } = process;
 const resolved = Promise.resolve();
 
+/** Calls `wake` in a microtask, at less cost than `queueMicrotask`. */
+export function soon(wake: () => void): void {
+  void resolved.then(wake);
+}
+
 /** Calls `wake` once every promise callback that is due has run, which is when a tick that one of them adds runs. */
 export function afterMicrotasks(wake: () => void): void {
-  void resolved.then(() => nextTick(wake));
+  soon(() => nextTick(wake));
 }
 
 /** The pause before a call that met a lock is made again. */

@@ -1,8 +1,8 @@
-import type { Row } from '../base/driver.js';
+import type { CachedRow } from '../base/row-cache.js';
 import type { Names } from './schema.js';
 
 /** A row with the number that each write changes. */
-export interface VersionedRow extends Row {
+export interface VersionedRow extends CachedRow {
   readonly version: number;
 }
 
