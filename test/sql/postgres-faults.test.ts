@@ -37,7 +37,7 @@ async function behindProxy(table = newTable()) {
 function contend(faulty, onceLocking) {
   faulty.before(/monthly:q/, async (_client, text) => {
     if (text.includes('_lock')) return onceLocking();
-    await postgres.sql(`UPDATE ${faulty.table} SET version = version + 1 WHERE id LIKE 'monthly%'`);
+    await postgres.sql(`UPDATE ${faulty.table} SET expires_at = expires_at + 1 WHERE id LIKE 'monthly%'`);
     contend(faulty, onceLocking);
   });
 }
@@ -171,8 +171,8 @@ test('a plain decision on a rate limit whose answer is lost is not sent again', 
   const { store, proxy, before } = await behindProxy();
   const limiter = limiterOn(store, { name: 'api', limit: 100, window: '1h' });
   await limiter.consume('x');
-  before(/^SELECT \S+_update.* api:/, () => proxy.dropNextReply());
-  // A poll that shares the transaction makes it another statement, so this asks until the fault has happened.
+  // A record that shares the transaction brings a receipt with it, so this waits for a decision that goes alone.
+  before(/^SELECT \S+_write[^#]* \{"api:[^#]*$/, () => proxy.dropNextReply());
   let served = 1;
   do served++;
   while (!(await limiter.consume('x')).degraded);

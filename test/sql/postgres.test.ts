@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { waitFor } from '@headgate/rig';
 import { postgresSchema, postgresStore } from 'headgate/postgres';
 import { types } from 'pg';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -49,6 +51,85 @@ test('a row that another process has changed is read, and not overwritten', asyn
   const left = [];
   for (const limiter of [a, a, b, a, b, b, a]) left.push((await limiter.consume('x')).remaining);
   expect(left).toEqual([9, 8, 7, 6, 5, 4, 3]);
+});
+
+/** Two limiters on one table. The first has found that the second also wants their global key. */
+async function rivals(policies, options = {}) {
+  const table = newTable();
+  const watched = watchedPool(options);
+  const limiter = limiterOn(postgresStore(watched.pool, { table }), policies);
+  const rival = limiterOn(postgres.store({ table }), policies);
+  await limiter.consume('x');
+  await rival.consume('x');
+  /** Makes a decision that waits for the global key's lock, and gives it with the means to free the lock. */
+  const holdUp = async (who) => {
+    const holder = await postgres.shared.connect();
+    await holder.query(`BEGIN; SELECT FROM ${table} WHERE id LIKE 'all:%' FOR UPDATE`);
+    const decision = limiter.consume(who);
+    await waitFor('the lock to be asked for', () =>
+      watched.statements.some(({ text }) => /_lock"\(.*all:/.test(text)),
+    );
+    return { decision, free: () => holder.query('COMMIT').then(() => holder.release()) };
+  };
+  return { ...watched, limiter, rival, holdUp };
+}
+
+const GLOBAL = { name: 'all', by: 'global', limit: 100, window: '1h' };
+const EACH = { name: 'each', limit: 10, window: '1h' };
+
+test('a global key that another process has changed is locked for one round trip, which late calls share', async () => {
+  const { limiter, statements, holdUp } = await rivals(GLOBAL);
+  statements.length = 0;
+  const { decision, free } = await holdUp('x');
+  const late = times(3, () => limiter.consume('x'));
+  await free();
+  expect([await decision, ...(await late)].map(({ remaining }) => remaining)).toEqual([97, 96, 95, 94]);
+  const sent = statements.filter(({ text, values }) => `${text} ${values}`.includes('all:wg'));
+  expect(sent.map(({ text }) => text)).toEqual([
+    expect.stringMatching(/^SELECT \S+_write"\(\$1/),
+    expect.stringMatching(/^BEGIN .*_lock"/),
+    expect.stringMatching(/^SELECT \S+_write".*; COMMIT$/),
+  ]);
+});
+
+test('a late call does not overtake one that needs a row which is not locked', async () => {
+  const { limiter, holdUp } = await rivals([{ ...GLOBAL, limit: 4 }, EACH]);
+  const { decision, free } = await holdUp('x');
+  const second = limiter.consume('y');
+  // Calls that are this far apart have deadlines of their own, so the store could tell them apart.
+  await sleep(450);
+  const third = limiter.consume('x');
+  await free();
+  const decisions = await Promise.all([decision, second, third]);
+  expect(decisions.map(({ allowed }) => allowed)).toEqual([true, true, false]);
+});
+
+test.each(['on', 'off'])(
+  'under locks every key stays text, with standard_conforming_strings %s',
+  async (setting) => {
+    const options = `-c standard_conforming_strings=${setting}`;
+    const { limiter, rival, statements } = await rivals([GLOBAL, EACH], { options });
+    const keys = ["'", '\\', "\\'", "'); SELECT 1/0; --", '"}', '$$', '$&', '鍵'];
+    const decisions = await Promise.all(keys.map((key) => limiter.consume(key)));
+    expect(decisions.map(({ degraded }) => degraded)).toEqual(keys.map(() => false));
+    expect(statements.some(({ text }) => text.includes('1/0'))).toBe(true);
+    expect(await Promise.all(keys.map((key) => rival.charged(key)))).toEqual(keys.map(() => [10, 1]));
+  },
+);
+
+test('a table that was analyzed while empty is still written through its index', async () => {
+  const table = newTable();
+  await postgres.sql(postgresSchema({ table }));
+  await postgres.sql(`VACUUM ANALYZE ${table}`);
+  const plans = [];
+  const options =
+    '-c session_preload_libraries=auto_explain -c auto_explain.log_min_duration=0 -c auto_explain.log_nested_statements=on -c auto_explain.log_level=notice';
+  const pool = postgres.pool({ options });
+  pool.on('connect', (client) => client.on('notice', ({ message }) => plans.push(message)));
+  await limiterOn(postgresStore(pool, { table })).consume('x');
+  expect(plans.find((plan) => plan.includes('Update on'))).toMatch(
+    /Nested Loop.*ProjectSet.*Index Cond: \(\(id >= /s,
+  );
 });
 
 test('any number of stores take two connections of a pool, and one is enough', async () => {

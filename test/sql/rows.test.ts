@@ -196,6 +196,26 @@ describe.each([
     expect(await limiter.consume('x')).toMatchObject({ remaining: 99, degraded: false });
   });
 
+  test.each([
+    ['a value', (table) => `UPDATE ${table} SET value = replace(value, ',3,', ',50,')`, 49],
+    ['an expiry', (table) => `UPDATE ${table} SET expires_at = 0`, 99],
+  ])(
+    '%s that an operator changes is not overwritten by a running limiter',
+    async (_what, update, remaining) => {
+      for (const others of [[], ['y', 'z']]) {
+        const table = newTable();
+        const limiter = limiterOn(storeWith({ table }));
+        const decide = () => Promise.all(['x', ...others].map((who) => limiter.consume(who)));
+        for (let round = 0; round < 3; round++) await decide();
+        await sql(`${update(table)} WHERE id LIKE 'monthly% x'`);
+        expect((await decide()).map((decision) => decision.remaining)).toEqual([
+          remaining,
+          ...others.map(() => 96),
+        ]);
+      }
+    },
+  );
+
   test('tables that have all been emptied, as a dump of the schema alone leaves them, still work', async () => {
     const table = newTable();
     await runSchema({ table });
@@ -259,7 +279,7 @@ describe.each([
 test('on Postgres, tables that were restored without their functions get them again', async () => {
   const table = newTable();
   await limiterOn(postgres.store({ table })).admit(3);
-  await postgres.sql(`DROP FUNCTION ${table}_write, ${table}_update`);
+  await postgres.sql(`DROP FUNCTION ${table}_write, ${table}_lock`);
   const limiter = limiterOn(postgres.store({ table }));
   expect(await limiter.consume('x')).toMatchObject({ remaining: 96, degraded: false });
 });

@@ -102,12 +102,7 @@ export class Batcher {
   }
 
   #nextBatch(): Batch {
-    const batch = new Batch(this.#clock);
-    while (!batch.isFull) {
-      const call = this.#queue.shift();
-      if (call === undefined) break;
-      batch.add(call);
-    }
+    const batch = new Batch(this.#queue, this.#clock);
     if (!this.#database.driver.isEmbedded && batch.calls.some(({ needsReceipt }) => needsReceipt))
       batch.addReceipt(this.#receipts);
     return batch;

@@ -40,6 +40,11 @@ export class DeadlineQueue<Item extends { readonly deadline: Deadline }> {
     }
   }
 
+  /** Offers each item that still has time to `take`, in order, and removes those that it accepts. */
+  offer(take: (item: Item) => boolean): void {
+    this.#items = this.#items.filter((item) => this.#keep(item) && !take(item));
+  }
+
   /** Takes every item. */
   clear(): Item[] {
     return this.#items.splice(0);

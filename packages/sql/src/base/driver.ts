@@ -22,7 +22,7 @@ export interface RowWrite extends Row {
 
 /**
  * Takes the rows that exist, in any order, and the database's time. Gives the rows to write. A driver may call it
- * again with newer rows, and then only the last result counts.
+ * again with newer rows, and then only the last result counts. It may bring the deadline forward.
  */
 export type Change = (rows: readonly Row[], now: number) => readonly RowWrite[];
 

@@ -28,6 +28,11 @@ function shorten(part: string): string {
   return part.length > MAX_PART_LENGTH ? HASH_MARK + hash('sha256', part, 'base64url') : part;
 }
 
+/** Whether this is the row of a `by: 'global'` policy, whose one key is `*`. */
+export function isGlobalId(id: string): boolean {
+  return id.endsWith(' *');
+}
+
 /** Where a key is stored. */
 export interface RowAddress {
   readonly id: string;

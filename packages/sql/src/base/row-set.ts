@@ -53,6 +53,10 @@ export class RowSet {
     this.#clock = clock;
   }
 
+  has(id: string): boolean {
+    return this.#slotsById?.has(id) ?? this.ids[0] === id;
+  }
+
   /** Adds a row to those that the transaction reads, unless it is among them. */
   slotFor(address: RowAddress): Slot {
     const first = this.#slots[0];

@@ -10,9 +10,14 @@ export interface PostgresPool {
   on(event: 'error', listener: () => void): unknown;
 }
 
+/** What one statement gives. */
+interface Result {
+  rows: unknown[];
+}
+
 /** The part of a pool's client that the store uses. */
 export interface PostgresClient {
-  query(text: string, values?: unknown[]): Promise<{ rows: unknown[] }>;
+  query(text: string, values?: unknown[]): Promise<Result | Result[]>;
   release(destroy?: boolean): void;
   on(event: 'error', listener: () => void): unknown;
   off(event: 'error', listener: () => void): unknown;
@@ -35,17 +40,20 @@ export class Connection {
   readonly #client: PostgresClient;
   readonly #deadline: Deadline;
   #isReusable = true;
+  /** A lost connection also fails the statement. Without this listener it would end the process. */
+  readonly #onLost = (): void => {
+    this.#isReusable = false;
+  };
 
   constructor(client: PostgresClient, deadline: Deadline) {
     this.#client = client;
     this.#deadline = deadline;
-    // A lost connection also fails the statement. Without a listener it would end the process.
-    client.on('error', ignore);
+    client.on('error', this.#onLost);
   }
 
   /**
-   * Runs a statement, and gives the column `reply` of its first row. It rejects with a `NotAppliedError` if the
-   * server has said that the statement failed.
+   * Runs one statement or several, and gives the column `reply` of the last that has rows. It rejects with a
+   * `NotAppliedError` if the server has said that a statement failed.
    */
   query(text: string, values: readonly unknown[] = []): Promise<string | undefined> {
     return new Promise((resolve, reject) => {
@@ -57,29 +65,43 @@ export class Connection {
         () => fail(new Error('The connection has stopped answering.')),
         Math.max(SILENCE_MS, Math.ceil(this.#deadline.leftMs())),
       ).unref();
-      this.#client.query(text, values as unknown[]).then(({ rows }) => {
+      this.#client.query(text, values as unknown[]).then((results) => {
         clearTimeout(timer);
-        // A text of several statements gives an array of results, and so no `rows`.
-        resolve((rows?.[0] as { reply?: string } | undefined)?.reply);
+        const result = Array.isArray(results) ? results.findLast(({ rows }) => rows.length > 0) : results;
+        resolve((result?.rows[0] as { reply?: string } | undefined)?.reply);
       }, fail);
     });
   }
 
-  /** Runs `work` in a transaction, and commits it. Only the `COMMIT` itself can have an unknown outcome. */
-  async inTransaction(work: () => Promise<void>): Promise<void> {
+  /**
+   * Runs a transaction in two round trips, so that it holds its locks for only one. The first begins it and runs
+   * `locking`. The second runs the SQL that `next` makes from that reply, and commits. Only the second can have an
+   * unknown outcome. If it has not come within `idleMs` Postgres ends the transaction, which frees the locks of a
+   * process that has stalled or been cut off.
+   */
+  async inTransaction(
+    locking: string,
+    idleMs: number,
+    next: (reply: string | undefined) => string,
+  ): Promise<string | undefined> {
+    let isCommitSent = false;
     try {
-      await this.query('BEGIN ISOLATION LEVEL READ COMMITTED');
-      await work();
+      const reply = await this.query(
+        `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = ${idleMs}; ${locking}`,
+      );
+      if (!this.#isReusable) throw new Error('Postgres: The connection was lost in a transaction.');
+      const writing = next(reply);
+      isCommitSent = true;
+      return await this.query(`${writing}; COMMIT`);
     } catch (error) {
       if (this.#isReusable) await this.query('ROLLBACK').catch(ignore);
-      throw error instanceof NotAppliedError ? error : new TryAgainError(messageOf(error));
+      throw isCommitSent || error instanceof NotAppliedError ? error : new TryAgainError(messageOf(error));
     }
-    await this.query('COMMIT');
   }
 
   release(): void {
     this.#client.release(!this.#isReusable);
-    this.#client.off('error', ignore);
+    this.#client.off('error', this.#onLost);
   }
 
   #translate(error: unknown): Error {

@@ -1,9 +1,12 @@
-import { hash } from 'node:crypto';
 import { NotAppliedError } from 'headgate/store';
 import { assertSchemaVersion, TryAgainError } from '../base/driver.js';
 import { messageOf } from '../base/errors.js';
 import type { Connection } from './connection.js';
 import { type Names, namesOf, schemaSql, type TableName } from './schema.js';
+import { advisoryLockOf } from './statements.js';
+
+/** A process that stalls while it creates the tables holds up the others for this long at most. */
+const MAX_IDLE_MS = 5000;
 
 /** Gives the schema that has the table, or else the one in which it would be created. */
 const FIND_SCHEMA = `SELECT coalesce(
@@ -46,15 +49,10 @@ async function isComplete(connection: Connection, { rows, version, ...functions 
 }
 
 /** `IF NOT EXISTS` fails when two transactions create a table at once, so they take turns under an advisory lock. */
-function createTables(connection: Connection, name: TableName): Promise<void> {
-  const lock = hash('sha256', namesOf(name).rows, 'buffer').readBigInt64BE();
-  return connection.inTransaction(async () => {
-    await connection.query(
-      "SET LOCAL lock_timeout = '1s'; SET LOCAL idle_in_transaction_session_timeout = '5s'",
-    );
-    await connection.query('SELECT pg_advisory_xact_lock($1)', [String(lock)]);
-    await connection.query(schemaSql(name));
-  });
+async function createTables(connection: Connection, name: TableName): Promise<void> {
+  const lock = advisoryLockOf(namesOf(name).rows);
+  const locking = `SET LOCAL lock_timeout = '1s'; SELECT pg_advisory_xact_lock('${lock}'::bigint)`;
+  await connection.inTransaction(locking, MAX_IDLE_MS, () => schemaSql(name));
 }
 
 function cannotCreate(table: string, error: unknown): NotAppliedError {

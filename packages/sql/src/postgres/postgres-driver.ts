@@ -1,29 +1,36 @@
 import { performance } from 'node:perf_hooks';
 import type { Deadline } from 'headgate/store';
-import { type Change, type RowPage, type RowWrite, type SqlDriver, TryAgainError } from '../base/driver.js';
-import { RowCache } from '../base/row-cache.js';
+import {
+  type Change,
+  type Row,
+  type RowPage,
+  type RowWrite,
+  type SqlDriver,
+  TryAgainError,
+} from '../base/driver.js';
+import { type CachedRow, RowCache } from '../base/row-cache.js';
 import type { Connection, PostgresPool } from './connection.js';
 import { type ConnectionQueues, queuesOf } from './connection-queue.js';
+import { Contention } from './contention.js';
 import { ensureTables } from './create-tables.js';
-import { type Names, namesOf, type TableName, VERSION_RANGE } from './schema.js';
+import { type Names, namesOf, type TableName } from './schema.js';
+import { ServerClock } from './server-clock.js';
 import {
   lockStatement,
   pageStatement,
   type Statement,
   sweepStatement,
-  type VersionedRow,
-  withIdleLimit,
+  withLiterals,
+  withParameters,
   writeStatement,
 } from './statements.js';
 
 /** The first attempt writes on the rows last seen, and each later one on those that the last refusal gave. */
 const OPTIMISTIC_ATTEMPTS = 3;
-/** After all have failed, other processes want the same rows, and transactions lock from the start for this long. */
-const CONTENDED_MS = 250;
 /** The database refuses a write whose time is behind its own by more than this and one round trip. */
 const MAX_CLOCK_LAG_MS = 50;
 
-type StoredRow = [id: string, value: string, expiresAt: number, deleteAt: number, version: number];
+type StoredRow = [id: string, value: string, expiresAt: number, deleteAt: number];
 type Reply = [now: number, rows?: StoredRow[]];
 
 /** One transaction's work. */
@@ -34,6 +41,9 @@ interface Job {
   readonly deadline: Deadline;
 }
 
+/** The new rows, and the statement that writes them. */
+type Write = readonly [rows: readonly RowWrite[], statement: Statement];
+
 /**
  * A transaction is usually one statement, which writes on condition that the rows are as this process last saw them.
  * It holds no lock across a round trip. Where other processes keep changing the rows, it locks them first instead, so
@@ -41,13 +51,13 @@ interface Job {
  */
 export class PostgresDriver implements SqlDriver {
   readonly #queues: ConnectionQueues;
-  readonly #cache = new RowCache<VersionedRow>();
+  readonly #contention = new Contention();
+  readonly #cache = new RowCache<CachedRow>();
+  readonly #clock = new ServerClock();
   #tableName: TableName;
   #names: Names;
-  /** The database's time less `performance.now()`. It errs early, so no deadline runs long. */
-  #clockOffset = Number.NEGATIVE_INFINITY;
+  /** How long the latest statement took, of those that are not meant to wait for locks. */
   #roundTripMs = 0;
-  #contendedUntil = 0;
 
   constructor(pool: PostgresPool, tableName: TableName) {
     this.#queues = queuesOf(pool);
@@ -67,11 +77,7 @@ export class PostgresDriver implements SqlDriver {
   transact(ids: readonly string[], change: Change, deadline: Deadline): Promise<void> {
     return this.#queues.decisions.use(deadline, async (connection) => {
       const job = { connection, ids, change, deadline };
-      if (performance.now() >= this.#contendedUntil) {
-        if (await this.#writeOptimistically(job)) return;
-        this.#contendedUntil = performance.now() + CONTENDED_MS;
-      }
-      await this.#writeUnderLocks(job);
+      if (!(await this.#writeOptimistically(job))) await this.#writeUnderLocks(job);
     });
   }
 
@@ -84,104 +90,112 @@ export class PostgresDriver implements SqlDriver {
 
   sweep(now: number, limit: number, deadline: Deadline): Promise<number> {
     return this.#queues.background.use(deadline, async (connection) =>
-      Number(await connection.query(...sweepStatement(this.#names, now, limit))),
+      Number(await connection.query(...withParameters(sweepStatement(this.#names, now, limit)))),
     );
   }
 
-  /** Gives whether the transaction was committed. */
+  /** Gives whether the transaction was committed. If not, it has to lock its rows. */
   async #writeOptimistically(job: Job): Promise<boolean> {
-    let rows = job.ids.map((id) => this.#cache.get(id)).filter((row) => row !== undefined);
+    const { connection, ids } = job;
+    let rows = ids.map((id) => this.#cache.get(id)).filter((row) => row !== undefined);
     try {
-      for (let attempt = 0; attempt < OPTIMISTIC_ATTEMPTS; attempt++) {
-        const current = await this.#write(job, rows, false);
-        if (current === undefined) return true;
-        rows = current;
+      for (let attempt = 1; attempt <= OPTIMISTIC_ATTEMPTS; attempt++) {
+        if (this.#contention.needsLocks(ids)) return false;
+        const [writes, statement] = this.#workOut(job, rows, false);
+        const [, current] = await this.#ask(connection, statement);
+        if (current === undefined) {
+          this.#rememberWrites(writes);
+          return true;
+        }
+        const isLastAttempt = attempt === OPTIMISTIC_ATTEMPTS;
+        this.#contention.noteRefusal(isLastAttempt);
+        rows = this.#rememberRows(ids, current, isLastAttempt);
       }
     } catch (error) {
       // Where the default isolation level is stricter than READ COMMITTED, a conflict comes as an error.
       if (!(error instanceof TryAgainError) || job.deadline.leftMs() < 1) throw error;
+      this.#contention.noteRefusal(true);
     }
     return false;
   }
 
-  #writeUnderLocks(job: Job): Promise<void> {
+  async #writeUnderLocks(job: Job): Promise<void> {
     const { connection, ids, deadline } = job;
-    return connection.inTransaction(async () => {
-      const lock = withIdleLimit(lockStatement(this.#names, ids), halfOf(deadline));
-      const [, stored = []] = await this.#ask(connection, lock);
-      if ((await this.#write(job, this.#remember(ids, stored), true)) !== undefined) throw tooLate();
+    const leftMs = deadline.leftMs();
+    // Half of the time may be too little for the reply and the write to travel. Postgres would read 0 as no limit.
+    const idleMs = Math.ceil(Math.max(leftMs / 2, Math.min(2 * this.#roundTripMs, leftMs), 1));
+    const lock = lockStatement(this.#names, ids, this.#contention.contestedAmong(ids));
+    let writes: readonly RowWrite[] = [];
+    let sentAt = performance.now();
+    const json = await connection.inTransaction(withLiterals(lock), idleMs, (locked) => {
+      const [, current = []] = this.#read(locked, sentAt);
+      const [rows, statement] = this.#workOut(job, this.#rememberRows(ids, current, false), true);
+      writes = rows;
+      sentAt = performance.now();
+      return withLiterals(statement);
     });
+    this.#roundTripMs = performance.now() - sentAt;
+    const [, refusal] = this.#read(json, sentAt);
+    if (refusal !== undefined) throw tooLate();
+    this.#rememberWrites(writes);
   }
 
-  /** Works out the new rows from these, and writes them. If the database refuses, it gives the current rows. */
-  async #write(job: Job, rows: VersionedRow[], isLocked: boolean): Promise<VersionedRow[] | undefined> {
-    const { connection, ids, change, deadline } = job;
+  /** Works out the new rows, at the database's time. */
+  #workOut({ ids, change, deadline }: Job, rows: readonly Row[], isLocked: boolean): Write {
+    const startedAt = performance.now();
+    const now = this.#clock.at(startedAt);
+    const writes = change(rows, now);
     const leftMs = Math.floor(deadline.leftMs());
     if (leftMs <= 0) throw tooLate();
-    const startedAt = performance.now();
-    const now = Math.floor(startedAt + this.#clockOffset);
-    const step = randomVersion();
-    const written = change(rows, now).map((row) => withVersion(row, step));
-    // Under locks the `COMMIT` is still to come, so half of the time is kept for it.
-    const idleMs = isLocked ? halfOf(deadline) : 0;
-    const lagMs = Math.ceil(performance.now() - startedAt + this.#roundTripMs + MAX_CLOCK_LAG_MS);
-    const end = now + leftMs - idleMs;
-    const write = writeStatement(this.#names, ids, rows, written, step, [
-      now,
-      isLocked ? end : Math.min(now + lagMs, end),
-      end,
-    ]);
-    const [, current] = await this.#ask(connection, isLocked ? withIdleLimit(write, idleMs) : write);
-    if (current !== undefined) return this.#remember(ids, current);
-    for (const row of written) this.#cache.set(row);
-    return undefined;
+    const endedAt = performance.now();
+    const end = this.#clock.at(endedAt) + leftMs;
+    const latest = isLocked
+      ? end
+      : Math.min(this.#clock.at(endedAt + this.#roundTripMs) + MAX_CLOCK_LAG_MS, end);
+    const isInDoubt = !isLocked && this.#contention.isInDoubt;
+    return [writes, writeStatement(this.#names, ids, rows, writes, [now, latest, end], isInDoubt)];
   }
 
   /** Puts the rows that the database has given for these ids in the cache, and returns them. */
-  #remember(ids: readonly string[], stored: readonly StoredRow[]): VersionedRow[] {
+  #rememberRows(ids: readonly string[], stored: readonly StoredRow[], isLastAttempt: boolean): CachedRow[] {
     const rows = stored.map(rowOf);
+    for (const { id, value } of rows)
+      if (this.#cache.get(id)?.value !== value)
+        this.#contention.noteChange(id, this.#roundTripMs, isLastAttempt);
     for (const id of ids) this.#cache.delete(id);
     for (const row of rows) this.#cache.set(row);
     return rows;
   }
 
-  /** Calls one of the store's functions, and learns the database's time from its reply. */
+  #rememberWrites(writes: readonly RowWrite[]): void {
+    for (const write of writes) {
+      const { id, value, expiresAt, deleteAt, state, previous } = write;
+      if (previous === undefined) this.#cache.set({ id, value, expiresAt, deleteAt, state });
+      else this.#cache.update(previous as CachedRow, write);
+    }
+  }
+
+  /** Calls one of the store's functions. */
   async #ask(connection: Connection, statement: Statement): Promise<Reply> {
     const sentAt = performance.now();
-    const json = await connection.query(...statement);
+    const json = await connection.query(...withParameters(statement));
+    this.#roundTripMs = performance.now() - sentAt;
+    return this.#read(json, sentAt);
+  }
+
+  /** Reads a reply that has just come, and learns the database's time from it. */
+  #read(json: string | undefined, sentAt: number): Reply {
     const receivedAt = performance.now();
     const reply = JSON.parse(json as string) as Reply;
-    const [now] = reply;
-    this.#roundTripMs = receivedAt - sentAt;
-    // A reply that was read late gives too low an offset, so the highest is kept until the clock is seen to go back.
-    const wasSetBack = sentAt + this.#clockOffset > now + 1;
-    this.#clockOffset = Math.max(now - receivedAt, wasSetBack ? Number.NEGATIVE_INFINITY : this.#clockOffset);
+    this.#clock.learn(reply[0], sentAt, receivedAt);
     return reply;
   }
-}
-
-/** It is never 0, which Postgres would read as no limit. */
-function halfOf(deadline: Deadline): number {
-  return Math.max(1, Math.floor(deadline.leftMs() / 2));
 }
 
 function tooLate(): TryAgainError {
   return new TryAgainError('Postgres: The write came after its deadline.');
 }
 
-function rowOf([id, value, expiresAt, deleteAt, version]: StoredRow): VersionedRow {
-  return { id, value, expiresAt, deleteAt, version, state: undefined };
-}
-
-function randomVersion(): number {
-  return Math.floor(Math.random() * VERSION_RANGE);
-}
-
-/** A new row starts at a random version, so that it is not taken for an earlier row with its id. */
-function withVersion(
-  { id, value, expiresAt, deleteAt, previous, state }: RowWrite,
-  step: number,
-): VersionedRow {
-  const version = (previous as VersionedRow | undefined)?.version ?? randomVersion();
-  return { id, value, expiresAt, deleteAt, version: (version + step) % VERSION_RANGE, state };
+function rowOf([id, value, expiresAt, deleteAt]: StoredRow): CachedRow {
+  return { id, value, expiresAt, deleteAt, state: undefined };
 }

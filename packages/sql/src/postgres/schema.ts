@@ -8,7 +8,7 @@ export interface TableName {
 }
 
 /** The quoted names of the store's tables and functions. */
-export type Names = Record<'rows' | 'version' | 'write' | 'update' | 'lock' | 'page' | 'sweep', string>;
+export type Names = Record<'rows' | 'version' | 'write' | 'lock' | 'page' | 'sweep', string>;
 
 export function namesOf({ table, schema }: TableName): Names {
   const name = (suffix: string): string =>
@@ -17,23 +17,23 @@ export function namesOf({ table, schema }: TableName): Names {
     rows: name(''),
     version: name('_schema'),
     write: name('_write'),
-    update: name('_update'),
     lock: name('_lock'),
     page: name('_page'),
     sweep: name('_sweep'),
   };
 }
 
-/**
- * Versions are below this. A write adds a random step to them and wraps around, so a row that has gone back to a
- * backup or a replica never returns to a version that some process remembers.
- */
-export const VERSION_RANGE = 1e15;
-
 /** The database's time in whole epoch milliseconds. */
 const NOW = "floor(date_part('epoch', clock_timestamp()) * 1000)::bigint";
 /** The row `t` as the functions give it. */
-const ROW = 'json_build_array(t.id, t.value, t.expires_at, t.delete_at, t.version)';
+const ROW = 'json_build_array(t.id, t.value, t.expires_at, t.delete_at)';
+/** The arguments of the function for writing, as rows. */
+const GIVEN = `(
+        SELECT unnest(ids) AS id, unnest(seen_values) AS seen_value, unnest(seen_expires_at) AS seen_expiry,
+          unnest(new_values) AS value, unnest(new_expires_at) AS expires_at, unnest(new_delete_at) AS delete_at
+      ) given`;
+/** Whether the row `t` is as the process saw it. Comparing the content also notices a change that was made by hand. */
+const IS_AS_SEEN = '(t.value = given.seen_value AND t.expires_at = given.seen_expiry)';
 
 /**
  * The statements that create the store's tables and functions. Running them again changes nothing.
@@ -41,6 +41,8 @@ const ROW = 'json_build_array(t.id, t.value, t.expires_at, t.delete_at, t.versio
  * The functions only read and write rows. They exist because Postgres keeps their plans, which a named statement
  * would do too but not through PgBouncer, and because they do several statements' work in one round trip. Each gives
  * JSON as text, which no type parser of the app's changes.
+ *
+ * Over half of each page is left free, so that one transaction can update all of its rows without touching an index.
  */
 export function schemaSql(name: TableName): string {
   const names = namesOf(name);
@@ -49,81 +51,80 @@ export function schemaSql(name: TableName): string {
   return `CREATE TABLE IF NOT EXISTS ${rows} (
   expires_at bigint NOT NULL,
   delete_at bigint NOT NULL,
-  version bigint NOT NULL,
   id text COLLATE "C" PRIMARY KEY,
   value text NOT NULL
-) WITH (fillfactor = 70);
+) WITH (fillfactor = 45);
 CREATE INDEX IF NOT EXISTS ${quoteName(`${name.table}_delete_at`)} ON ${rows} (delete_at);
 CREATE TABLE IF NOT EXISTS ${version} (version integer NOT NULL);
 INSERT INTO ${version} SELECT ${SCHEMA_VERSION} WHERE NOT EXISTS (SELECT FROM ${version});
 
--- Writes the new rows if every row that was read still has its version, or null for none, and the time is as
--- expected. Gives the time alone if it did so, and otherwise the time and the current rows.
+-- Writes the new values to the first of the ids, which come sorted, if the time is as expected and every row is as it
+-- was seen. A null stands for a row that was absent, or for a deletion time that stays. Gives the time alone if it
+-- wrote them, and otherwise the time and the current rows. With check_first it compares the rows before it writes.
+-- That is required if one is absent or is not to be written.
 ${define(
   `${names.write}(
-  ids text[], versions bigint[],
-  new_ids text[], new_values text[], new_expires_at bigint[], new_delete_at bigint[], new_versions bigint[],
-  step bigint, earliest bigint, latest bigint, deadline bigint
+  ids text[], seen_values text[], seen_expires_at bigint[],
+  new_values text[], new_expires_at bigint[], new_delete_at bigint[],
+  check_first boolean, earliest bigint, latest bigint, deadline bigint
 )`,
   `DECLARE
-  written bigint;
+  db_time bigint := ${NOW};
+  inserted bigint;
+  updated bigint;
 BEGIN
-  IF ${NOW} BETWEEN earliest AND latest AND NOT EXISTS (
-    SELECT FROM unnest(ids, versions) AS seen (id, version)
-    WHERE seen.version IS DISTINCT FROM (SELECT t.version FROM ${rows} t WHERE t.id = seen.id)
-  ) THEN
-    BEGIN
-      -- Every transaction locks its rows in the same order, so there is no deadlock.
-      INSERT INTO ${rows} AS t (id, value, expires_at, delete_at, version)
-      SELECT * FROM unnest(new_ids, new_values, new_expires_at, new_delete_at, new_versions) AS given (id)
-      ORDER BY given.id COLLATE "C"
-      ON CONFLICT (id) DO UPDATE
-      SET value = excluded.value, expires_at = excluded.expires_at, delete_at = excluded.delete_at,
-        version = excluded.version
-      WHERE (t.version + step) % ${VERSION_RANGE} = excluded.version;
-      GET DIAGNOSTICS written = ROW_COUNT;
-      IF written < cardinality(new_ids) OR ${NOW} > deadline THEN
+  IF db_time NOT BETWEEN earliest AND latest THEN
+    RAISE serialization_failure;
+  END IF;
+  IF check_first THEN
+    PERFORM FROM ${GIVEN}
+    WHERE NOT coalesce(
+      (SELECT ${IS_AS_SEEN} IS TRUE FROM ${rows} t WHERE t.id = given.id),
+      given.seen_value IS NULL
+    ) LIMIT 1;
+    IF FOUND THEN
+      RAISE serialization_failure;
+    END IF;
+    -- Every transaction takes its rows in the order of their ids, so there is no deadlock. To keep to that order the
+    -- insert also locks the rows that exist.
+    IF array_position(seen_expires_at, NULL) <= cardinality(new_values) THEN
+      INSERT INTO ${rows} (id, value, expires_at, delete_at)
+      SELECT given.id, given.value, given.expires_at, coalesce(given.delete_at, 0) FROM ${GIVEN}
+      WHERE given.value IS NOT NULL
+      ON CONFLICT (id) DO UPDATE SET expires_at = 0 WHERE false;
+      GET DIAGNOSTICS inserted = ROW_COUNT;
+      IF inserted <> cardinality(array_positions(seen_expires_at[:cardinality(new_values)], NULL)) THEN
         RAISE serialization_failure;
       END IF;
-      RETURN '[' || ${NOW} || ']';
-    EXCEPTION WHEN serialization_failure THEN
-      -- The insert has been rolled back.
-    END;
-  END IF;
-  RETURN ${currentRows(rows, 'ids')};
-END`,
-)}
-
--- Does the same for one row that exists, in two thirds of the time.
-${define(
-  `${names.update}(
-  row_id text, new_value text, new_expires_at bigint, new_delete_at bigint, new_version bigint,
-  old_version bigint, earliest bigint, latest bigint, deadline bigint
-)`,
-  `BEGIN
-  IF ${NOW} BETWEEN earliest AND latest THEN
-    UPDATE ${rows} t
-    SET value = new_value, expires_at = new_expires_at, delete_at = new_delete_at, version = new_version
-    WHERE t.id = row_id AND t.version = old_version;
-    IF FOUND AND ${NOW} > deadline THEN
-      RAISE serialization_failure USING MESSAGE = 'The write came after its deadline.';
-    ELSIF FOUND THEN
-      RETURN '[' || ${NOW} || ']';
     END IF;
   END IF;
-  RETURN ${currentRows(rows, 'ARRAY[row_id]')};
+  -- Unlike an equality, BETWEEN leaves the planner only one join, which looks up each given row in turn.
+  UPDATE ${rows} t
+  SET value = given.value, expires_at = given.expires_at, delete_at = coalesce(given.delete_at, t.delete_at)
+  FROM ${GIVEN}
+  WHERE given.value IS NOT NULL AND t.id BETWEEN given.id AND given.id AND ${IS_AS_SEEN};
+  GET DIAGNOSTICS updated = ROW_COUNT;
+  db_time := ${NOW};
+  IF coalesce(inserted, 0) + updated <> cardinality(new_values) OR db_time > deadline THEN
+    RAISE serialization_failure;
+  END IF;
+  RETURN '[' || db_time || ']';
+EXCEPTION WHEN serialization_failure THEN
+  -- Any writes have been rolled back.
+  RETURN ${currentRows(rows)};
 END`,
 )}
 
 -- Locks the rows until the transaction ends, and gives them. A row that is absent is created as an expired one.
 ${define(
-  `${names.lock}(ids text[])`,
+  `${names.lock}(ids text[], turns bigint[])`,
   `BEGIN
-  INSERT INTO ${rows} (id, value, expires_at, delete_at, version)
-  SELECT given.id, '', 0, 0, floor(random() * ${VERSION_RANGE}) FROM unnest(ids) AS given (id)
-  ORDER BY given.id COLLATE "C"
-  ON CONFLICT (id) DO UPDATE SET version = 0 WHERE false;
-  RETURN ${currentRows(rows, 'ids')};
+  -- Advisory locks are granted in the order in which they were asked for, which the locks of a changing row are not.
+  PERFORM pg_advisory_xact_lock(turn) FROM unnest(turns) AS turn;
+  INSERT INTO ${rows} (id, value, expires_at, delete_at)
+  SELECT given.id, '', 0, 0 FROM unnest(ids) AS given (id) ORDER BY given.id COLLATE "C"
+  ON CONFLICT (id) DO UPDATE SET expires_at = 0 WHERE false;
+  RETURN ${currentRows(rows)};
 END`,
 )}
 
@@ -154,10 +155,10 @@ END`,
 `;
 }
 
-function currentRows(rows: string, ids: string): string {
+function currentRows(rows: string): string {
   return `(
     SELECT json_build_array(${NOW}, coalesce(json_agg(${ROW}), '[]'))
-    FROM ${rows} t WHERE t.id = ANY (${ids})
+    FROM ${rows} t WHERE t.id = ANY (ids)
   )`;
 }
 

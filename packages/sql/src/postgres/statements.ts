@@ -1,72 +1,84 @@
-import type { CachedRow } from '../base/row-cache.js';
+import { hash } from 'node:crypto';
+import type { Row, RowWrite } from '../base/driver.js';
 import type { Names } from './schema.js';
 
-/** A row with the number that each write changes. */
-export interface VersionedRow extends CachedRow {
-  readonly version: number;
-}
-
-/** A statement with its parameters. Keys and values are only ever parameters. */
-export type Statement = readonly [text: string, values: readonly unknown[]];
+/** A call of one of the store's functions. Its arguments are printable ASCII. */
+export type Statement = readonly [name: string, values: readonly (string | number | boolean)[]];
 
 /** A write is refused unless it begins between the first two times, and ends by the third. */
 export type Times = readonly [earliest: number, latest: number, deadline: number];
 
 /**
- * Writes rows on condition that of the rows with these `ids`, just those in `seen` exist, in those versions. `step` is
- * what has been added to the version of each written row.
+ * Writes rows on condition that of the rows with these `ids`, just those in `seen` exist, unchanged. If that is in
+ * doubt the database checks it before it writes, since a write that is rolled back costs far more than a read.
  */
 export function writeStatement(
   names: Names,
   ids: readonly string[],
-  seen: readonly VersionedRow[],
-  written: readonly VersionedRow[],
-  step: number,
+  seen: readonly Row[],
+  unsorted: readonly RowWrite[],
   times: Times,
+  isInDoubt: boolean,
 ): Statement {
-  if (ids.length === 1 && seen.length === 1 && written.length === 1) {
-    const { id, value, expiresAt, deleteAt, version } = written[0] as VersionedRow;
-    return [
-      `SELECT ${names.update}($1, $2, $3, $4, $5, $6, $7, $8, $9) AS reply`,
-      [id, value, expiresAt, deleteAt, version, (seen[0] as VersionedRow).version, ...times],
-    ];
+  const writes = unsorted.toSorted((a, b) => (a.id < b.id ? -1 : 1));
+  const orderedIds = writes.map(({ id }) => id);
+  const previous = writes.map((write) => write.previous);
+  const hasNewRows = previous.includes(undefined);
+  const hasUnwrittenRows = writes.length < ids.length;
+  if (hasUnwrittenRows) {
+    const written = new Set(orderedIds);
+    const seenById = new Map(seen.map((row) => [row.id, row]));
+    for (const id of ids.filter((id) => !written.has(id))) {
+      orderedIds.push(id);
+      previous.push(seenById.get(id));
+    }
   }
-  const versions = new Map(seen.map(({ id, version }) => [id, version]));
   return [
-    `SELECT ${names.write}($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) AS reply`,
+    names.write,
     [
-      arrayOf(ids),
-      arrayOf(ids.map((id) => versions.get(id) ?? null)),
-      arrayOf(written.map(({ id }) => id)),
-      arrayOf(written.map(({ value }) => value)),
-      arrayOf(written.map(({ expiresAt }) => expiresAt)),
-      arrayOf(written.map(({ deleteAt }) => deleteAt)),
-      arrayOf(written.map(({ version }) => version)),
-      step,
+      arrayOf(orderedIds),
+      arrayOf(previous.map((row) => row?.value ?? null)),
+      arrayOf(previous.map((row) => row?.expiresAt ?? null)),
+      arrayOf(writes.map(({ value }) => value)),
+      arrayOf(writes.map(({ expiresAt }) => expiresAt)),
+      arrayOf(writes.map((write) => (write.deleteAt === write.previous?.deleteAt ? null : write.deleteAt))),
+      isInDoubt || hasNewRows || hasUnwrittenRows,
       ...times,
     ],
   ];
 }
 
-export function lockStatement(names: Names, ids: readonly string[]): Statement {
-  return [`SELECT ${names.lock}($1) AS reply`, [arrayOf(ids)]];
+/** Locks the rows with these `ids`, after waiting its turn for each of those that are `contested`. */
+export function lockStatement(names: Names, ids: readonly string[], contested: readonly string[]): Statement {
+  const turns = contested.map((id) => advisoryLockOf(`${names.rows} ${id}`)).sort();
+  return [names.lock, [arrayOf(ids), arrayOf(turns)]];
+}
+
+/** The number of the advisory lock that stands for a name. */
+export function advisoryLockOf(name: string): string {
+  return String(hash('sha256', name, 'buffer').readBigInt64BE());
 }
 
 export function pageStatement(names: Names, after: string, before: string, limit: number): Statement {
-  return [`SELECT ${names.page}($1, $2, $3) AS reply`, [after, before, limit]];
+  return [names.page, [after, before, limit]];
 }
 
 export function sweepStatement(names: Names, now: number, limit: number): Statement {
-  return [`SELECT ${names.sweep}($1, $2) AS reply`, [now, limit]];
+  return [names.sweep, [now, limit]];
+}
+
+/** Gives the statement's SQL and its parameters. */
+export function withParameters([name, values]: Statement): [text: string, values: readonly unknown[]] {
+  return [`SELECT ${name}(${values.map((_, at) => `$${at + 1}`).join(', ')}) AS reply`, values];
 }
 
 /**
- * Also makes Postgres end the transaction if no statement follows within `idleMs`. That frees its locks when this
- * process stalls or is cut off.
+ * Gives the statement's SQL with quoted arguments. Only a statement without parameters can share a round trip with
+ * `BEGIN` or `COMMIT`. An `E` string whose quotes and backslashes are doubled means the same under every setting.
  */
-export function withIdleLimit([text, values]: Statement, idleMs: number): Statement {
-  const limit = `set_config('idle_in_transaction_session_timeout', $${values.length + 1}, true)`;
-  return [`${text}, ${limit}`, [...values, idleMs]];
+export function withLiterals([name, values]: Statement): string {
+  const literals = values.map((value) => `E'${String(value).replace(/['\\]/g, '$&$&')}'`);
+  return `SELECT ${name}(${literals.join(', ')}) AS reply`;
 }
 
 /**
