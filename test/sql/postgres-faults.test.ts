@@ -171,8 +171,8 @@ test('a plain decision on a rate limit whose answer is lost is not sent again', 
   const { store, proxy, before } = await behindProxy();
   const limiter = limiterOn(store, { name: 'api', limit: 100, window: '1h' });
   await limiter.consume('x');
-  // A record that shares the transaction brings a receipt with it, so this waits for a decision that goes alone.
-  before(/^SELECT \S+_write[^#]* \{"api:[^#]*$/, () => proxy.dropNextReply());
+  before(/^SELECT \S+_update.* api:/, () => proxy.dropNextReply());
+  // A poll that shares the transaction makes it another statement, so this asks until the fault has happened.
   let served = 1;
   do served++;
   while (!(await limiter.consume('x')).degraded);

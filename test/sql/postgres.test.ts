@@ -86,9 +86,9 @@ test('a global key that another process has changed is locked for one round trip
   expect([await decision, ...(await late)].map(({ remaining }) => remaining)).toEqual([97, 96, 95, 94]);
   const sent = statements.filter(({ text, values }) => `${text} ${values}`.includes('all:wg'));
   expect(sent.map(({ text }) => text)).toEqual([
-    expect.stringMatching(/^SELECT \S+_write"\(\$1/),
+    expect.stringMatching(/^SELECT \S+_(?:update|write)"\(\$1/),
     expect.stringMatching(/^BEGIN .*_lock"/),
-    expect.stringMatching(/^SELECT \S+_write".*; COMMIT$/),
+    expect.stringMatching(/^SELECT \S+_(?:update|write)".*; COMMIT$/),
   ]);
 });
 

@@ -8,7 +8,7 @@ export interface TableName {
 }
 
 /** The quoted names of the store's tables and functions. */
-export type Names = Record<'rows' | 'version' | 'write' | 'lock' | 'page' | 'sweep', string>;
+export type Names = Record<'rows' | 'version' | 'write' | 'update' | 'lock' | 'page' | 'sweep', string>;
 
 export function namesOf({ table, schema }: TableName): Names {
   const name = (suffix: string): string =>
@@ -17,6 +17,7 @@ export function namesOf({ table, schema }: TableName): Names {
     rows: name(''),
     version: name('_schema'),
     write: name('_write'),
+    update: name('_update'),
     lock: name('_lock'),
     page: name('_page'),
     sweep: name('_sweep'),
@@ -111,7 +112,31 @@ BEGIN
   RETURN '[' || db_time || ']';
 EXCEPTION WHEN serialization_failure THEN
   -- Any writes have been rolled back.
-  RETURN ${currentRows(rows)};
+  RETURN ${currentRows(rows, 'ids')};
+END`,
+)}
+
+-- Does the same for one row that exists, with no arrays and no subtransaction.
+${define(
+  `${names.update}(
+  row_id text, seen_value text, seen_expiry bigint, new_value text, new_expires_at bigint, new_delete_at bigint,
+  earliest bigint, latest bigint, deadline bigint
+)`,
+  `DECLARE
+  db_time bigint := ${NOW};
+BEGIN
+  IF db_time BETWEEN earliest AND latest THEN
+    UPDATE ${rows} t SET value = new_value, expires_at = new_expires_at, delete_at = new_delete_at
+    WHERE t.id = row_id AND t.value = seen_value AND t.expires_at = seen_expiry;
+    IF FOUND THEN
+      db_time := ${NOW};
+      IF db_time <= deadline THEN
+        RETURN '[' || db_time || ']';
+      END IF;
+      RAISE serialization_failure USING MESSAGE = 'The write came after its deadline.';
+    END IF;
+  END IF;
+  RETURN ${currentRows(rows, 'ARRAY[row_id]')};
 END`,
 )}
 
@@ -124,7 +149,7 @@ ${define(
   INSERT INTO ${rows} (id, value, expires_at, delete_at)
   SELECT given.id, '', 0, 0 FROM unnest(ids) AS given (id) ORDER BY given.id COLLATE "C"
   ON CONFLICT (id) DO UPDATE SET expires_at = 0 WHERE false;
-  RETURN ${currentRows(rows)};
+  RETURN ${currentRows(rows, 'ids')};
 END`,
 )}
 
@@ -155,10 +180,10 @@ END`,
 `;
 }
 
-function currentRows(rows: string): string {
+function currentRows(rows: string, ids: string): string {
   return `(
     SELECT json_build_array(${NOW}, coalesce(json_agg(${ROW}), '[]'))
-    FROM ${rows} t WHERE t.id = ANY (ids)
+    FROM ${rows} t WHERE t.id = ANY (${ids})
   )`;
 }
 

@@ -8,6 +8,12 @@ export type Statement = readonly [name: string, values: readonly (string | numbe
 /** A write is refused unless it begins between the first two times, and ends by the third. */
 export type Times = readonly [earliest: number, latest: number, deadline: number];
 
+type Column = (string | number | null)[];
+type Columns = [Column, Column, Column, Column, Column, Column];
+
+/** The placeholders of a call, by its number of arguments. */
+const placeholders: string[] = [];
+
 /**
  * Writes rows on condition that of the rows with these `ids`, just those in `seen` exist, unchanged. If that is in
  * doubt the database checks it before it writes, since a write that is rolled back costs far more than a read.
@@ -16,36 +22,41 @@ export function writeStatement(
   names: Names,
   ids: readonly string[],
   seen: readonly Row[],
-  unsorted: readonly RowWrite[],
+  writes: readonly RowWrite[],
   times: Times,
   isInDoubt: boolean,
 ): Statement {
-  const writes = unsorted.toSorted((a, b) => (a.id < b.id ? -1 : 1));
-  const orderedIds = writes.map(({ id }) => id);
-  const previous = writes.map((write) => write.previous);
-  const hasNewRows = previous.includes(undefined);
+  const only = ids.length === 1 ? writes[0] : undefined;
+  if (only?.previous !== undefined) {
+    const { id, previous, value, expiresAt, deleteAt } = only;
+    return [names.update, [id, previous.value, previous.expiresAt, value, expiresAt, deleteAt, ...times]];
+  }
+  const columns: Columns = [[], [], [], [], [], []];
+  const [orderedIds, seenValues, seenExpiries, values, expiries, deletions] = columns;
+  const addSeen = (id: string, row: Row | undefined): void => {
+    orderedIds.push(id);
+    seenValues.push(row?.value ?? null);
+    seenExpiries.push(row?.expiresAt ?? null);
+  };
+  for (const { id, previous, value, expiresAt, deleteAt } of writes.toSorted(byId)) {
+    addSeen(id, previous);
+    values.push(value);
+    expiries.push(expiresAt);
+    deletions.push(deleteAt === previous?.deleteAt ? null : deleteAt);
+  }
   const hasUnwrittenRows = writes.length < ids.length;
   if (hasUnwrittenRows) {
     const written = new Set(orderedIds);
     const seenById = new Map(seen.map((row) => [row.id, row]));
-    for (const id of ids.filter((id) => !written.has(id))) {
-      orderedIds.push(id);
-      previous.push(seenById.get(id));
-    }
+    for (const id of ids) if (!written.has(id)) addSeen(id, seenById.get(id));
   }
-  return [
-    names.write,
-    [
-      arrayOf(orderedIds),
-      arrayOf(previous.map((row) => row?.value ?? null)),
-      arrayOf(previous.map((row) => row?.expiresAt ?? null)),
-      arrayOf(writes.map(({ value }) => value)),
-      arrayOf(writes.map(({ expiresAt }) => expiresAt)),
-      arrayOf(writes.map((write) => (write.deleteAt === write.previous?.deleteAt ? null : write.deleteAt))),
-      isInDoubt || hasNewRows || hasUnwrittenRows,
-      ...times,
-    ],
-  ];
+  const checksFirst = isInDoubt || hasUnwrittenRows || seenValues.includes(null);
+  return [names.write, [...columns.map(arrayOf), checksFirst, ...times]];
+}
+
+/** For ASCII this is the order of Postgres's "C" collation. */
+function byId(a: Row, b: Row): number {
+  return a.id < b.id ? -1 : 1;
 }
 
 /** Locks the rows with these `ids`, after waiting its turn for each of those that are `contested`. */
@@ -69,7 +80,8 @@ export function sweepStatement(names: Names, now: number, limit: number): Statem
 
 /** Gives the statement's SQL and its parameters. */
 export function withParameters([name, values]: Statement): [text: string, values: readonly unknown[]] {
-  return [`SELECT ${name}(${values.map((_, at) => `$${at + 1}`).join(', ')}) AS reply`, values];
+  placeholders[values.length] ??= values.map((_, at) => `$${at + 1}`).join(', ');
+  return [`SELECT ${name}(${placeholders[values.length]}) AS reply`, values];
 }
 
 /**
@@ -85,6 +97,6 @@ export function withLiterals([name, values]: Statement): string {
  * Writes an array in Postgres's text form. For numbers, nulls and printable ASCII that is JSON in braces, which is
  * several times faster to write than pg's own conversion.
  */
-function arrayOf(items: readonly (string | number | null)[]): string {
+function arrayOf(items: Readonly<Column>): string {
   return `{${JSON.stringify(items).slice(1, -1)}}`;
 }
