@@ -37,7 +37,7 @@ async function behindProxy(table = newTable()) {
 function contend(faulty, onceLocking) {
   faulty.before(/monthly:q/, async (_client, text) => {
     if (text.includes('_lock')) return onceLocking();
-    await postgres.sql(`UPDATE ${faulty.table} SET version = version + 1 WHERE id LIKE 'monthly%'`);
+    await postgres.sql(`UPDATE ${faulty.table} SET expires_at = expires_at + 1 WHERE id LIKE 'monthly%'`);
     contend(faulty, onceLocking);
   });
 }

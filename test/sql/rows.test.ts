@@ -115,7 +115,7 @@ describe.each([
     const policy = { name: 'log', limit: 10_000, window: '1m', algorithm: 'sliding-log' };
     const limiter = limiterOn(storeWith({ table, clock }), policy, { clock });
     await limiter.consume('x');
-    const older = Array.from({ length: 9998 }, (_, at) => [clock.now() - 9998 + at, 1]).flat();
+    const older = Array.from({ length: 9998 }, (_, at) => [at === 0 ? -9998 : 1, 1]).flat();
     const value = JSON.stringify([7, 0, clock.now(), 9999, 1, ...older]);
     await sql(`UPDATE ${table} SET value = $1 WHERE id LIKE 'log:%'`, [value]);
     const other = limiterOn(storeWith({ table, clock }), policy, { clock });
@@ -172,7 +172,7 @@ describe.each([
     expect(await count(table, 'delete_at < expires_at')).toBe(0);
   });
 
-  test.each(['', 'junk', '{}', '[1]', '[1,0,"a",2,3]', '[1,0,1,1,1,null,1]'])(
+  test.each(['', 'junk', '{}', '[1]', '[1,0,"a",2,3]', '[1,0,1,1,1,null,1]', '[1,0,1,1,1,1]', 'null'])(
     'the damaged counter %j starts afresh, and fails no other',
     async (value) => {
       const table = newTable();
@@ -195,6 +195,26 @@ describe.each([
     await sql(`DELETE FROM ${table}`);
     expect(await limiter.consume('x')).toMatchObject({ remaining: 99, degraded: false });
   });
+
+  test.each([
+    ['a value', (table) => `UPDATE ${table} SET value = replace(value, ',3,', ',50,')`, 49],
+    ['an expiry', (table) => `UPDATE ${table} SET expires_at = 0`, 99],
+  ])(
+    '%s that an operator changes is not overwritten by a running limiter',
+    async (_what, update, remaining) => {
+      for (const others of [[], ['y', 'z']]) {
+        const table = newTable();
+        const limiter = limiterOn(storeWith({ table }));
+        const decide = () => Promise.all(['x', ...others].map((who) => limiter.consume(who)));
+        for (let round = 0; round < 3; round++) await decide();
+        await sql(`${update(table)} WHERE id LIKE 'monthly% x'`);
+        expect((await decide()).map((decision) => decision.remaining)).toEqual([
+          remaining,
+          ...others.map(() => 96),
+        ]);
+      }
+    },
+  );
 
   test('tables that have all been emptied, as a dump of the schema alone leaves them, still work', async () => {
     const table = newTable();
@@ -259,7 +279,7 @@ describe.each([
 test('on Postgres, tables that were restored without their functions get them again', async () => {
   const table = newTable();
   await limiterOn(postgres.store({ table })).admit(3);
-  await postgres.sql(`DROP FUNCTION ${table}_write, ${table}_update`);
+  await postgres.sql(`DROP FUNCTION ${table}_write, ${table}_lock`);
   const limiter = limiterOn(postgres.store({ table }));
   expect(await limiter.consume('x')).toMatchObject({ remaining: 96, degraded: false });
 });
