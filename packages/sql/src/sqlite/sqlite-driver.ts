@@ -97,7 +97,7 @@ export class SqliteDriver implements SqlDriver {
     const { changes } = this.#connection.writeInWalMode(() =>
       this.#statements.replace.run(write.value, write.expiresAt, seen.position, seen.value, seen.expiresAt),
     );
-    if (changes === 0) return false;
+    if (Number(changes) === 0) return false;
     this.#changes++;
     this.#cache.update(seen, write);
     return true;
