@@ -11,24 +11,9 @@ importers:
       cluster-key-slot:
         specifier: ^1.1.2
         version: 1.1.2
-      csv-stringify:
-        specifier: ^6.9.0
-        version: 6.9.0
       fastify-plugin:
         specifier: ^6.0.1
         version: 6.0.1
-      fastpriorityqueue:
-        specifier: ^0.8.0
-        version: 0.8.0
-      pino:
-        specifier: ^10.4.0
-        version: 10.4.0
-      raw-body:
-        specifier: ^3.0.2
-        version: 3.0.2
-      regexparam:
-        specifier: ^3.0.0
-        version: 3.0.0
       structured-headers:
         specifier: ^2.1.0
         version: 2.1.0
@@ -75,6 +60,9 @@ importers:
       better-sqlite3:
         specifier: ^12.0.0
         version: 12.11.1
+      csv-stringify:
+        specifier: ^6.9.0
+        version: 6.9.0
       express:
         specifier: ^5.3.0
         version: 5.3.0
@@ -84,6 +72,9 @@ importers:
       fastify:
         specifier: ^5.12.10
         version: 5.12.10
+      fastpriorityqueue:
+        specifier: ^0.8.0
+        version: 0.8.0
       hono:
         specifier: ^4.13.0
         version: 4.13.28
@@ -102,15 +93,24 @@ importers:
       pg:
         specifier: ^8.23.0
         version: 8.23.1
+      pino:
+        specifier: ^10.4.0
+        version: 10.4.0
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3
+      raw-body:
+        specifier: ^3.0.2
+        version: 3.0.2
       redis:
         specifier: ^6.4.0
         version: 6.4.0(@opentelemetry/api@1.10.0)
       reflect-metadata:
         specifier: ^0.2.2
         version: 0.2.2
+      regexparam:
+        specifier: ^3.0.0
+        version: 3.0.0
       rolldown:
         specifier: ^1.6.0
         version: 1.6.0

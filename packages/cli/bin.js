@@ -1,3 +1,3 @@
 #!/usr/bin/env node
 // In git, so that a fresh clone can link the command before it has been built.
-require('./dist/main.js');
+require('./dist/bundle/main.js');

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'rolldown';
@@ -27,9 +27,14 @@ test('the adapters on Node do not load the code for Request and Response', () =>
   );
 });
 
-test('the core carries the licences of the libraries in its bundle', () => {
-  const read = (name) =>
-    readFileSync(join(import.meta.dirname, `../../packages/core/dist/bundle/shared-${name}.js`), 'utf8');
-  const notices = (read('create-limiter') + read('duration')).match(/(?<=\/\*! )[\w-]+/g);
-  expect(new Set(notices)).toEqual(new Set(['fastpriorityqueue', 'toad-cache', 'ms', 'valibot']));
+test.each([
+  ['core', ['fastpriorityqueue', 'toad-cache', 'ms', 'valibot']],
+  ['admin', ['csv-stringify', 'raw-body']],
+  ['cli', ['fastpriorityqueue', 'pino', '@pinojs/redact', 'regexparam']],
+])('the bundle of %s carries the licences of its libraries', (name, libraries) => {
+  const folder = join(import.meta.dirname, '../../packages', name, 'dist/bundle');
+  const text = readdirSync(folder)
+    .map((file) => readFileSync(join(folder, file), 'utf8'))
+    .join();
+  expect(text.match(/(?<=\/\*! )[@\w/-]+/g)).toEqual(expect.arrayContaining(libraries));
 });

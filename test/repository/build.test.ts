@@ -20,6 +20,6 @@ test.each(tasks)('$directory compiles itself alone, after all that it refers to'
   const { references = [] } = JSON.parse(readFileSync(join(root, directory, 'tsconfig.json'), 'utf8'));
   const compiled = command.split(' && ').map((step) => step.replace(/^tsc -p /, ''));
   const ready = [...dependencies.map((id) => folderOf.get(id)), ...compiled.map((it) => join(directory, it))];
-  expect(command).toMatch(/^(tsc -p src\/\w+ && )*tsc -p \.( && node [\w-]+\.mjs)?$/);
+  expect(command).toMatch(/^(tsc -p src\/\w+ && )*tsc -p \.( && node [\w-]+\.mjs)*$/);
   expect(ready).toEqual(expect.arrayContaining(references.map(({ path }) => join(directory, path))));
 });

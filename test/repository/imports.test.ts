@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, join, relative } from 'node:path';
 import { expect, test } from 'vitest';
@@ -28,7 +28,11 @@ const LAYERS = [
   'testing',
 ];
 
-const imports = readdirSync(join(root, 'packages'))
+const packages = readdirSync(join(root, 'packages')).filter((name) => !name.includes('.'));
+const isBundled = (name) => existsSync(join(root, 'packages', name, 'bundle.mjs'));
+const libraryOf = ({ specifier }) => /^(@[^/]+\/)?[^/]+/.exec(specifier)[0];
+
+const imports = packages
   .filter((name) => name !== 'rig')
   .flatMap((name) =>
     readdirSync(join(root, 'packages', name, 'src'), { recursive: true })
@@ -79,20 +83,19 @@ test('no package reaches into another, and the client needs only the duration pa
   expect(named(strays)).toEqual([]);
 });
 
-test('what the packages load is a dependency or an optional peer', () => {
-  const declared = { headgate: '', ...manifest.dependencies, ...manifest.peerDependencies };
-  const loaded = imports.filter(
-    // The core's libraries are in its bundle.
-    ({ name, target, typeOnly, specifier }) =>
-      name !== 'core' && !target && !typeOnly && !isBuiltin(specifier),
-  );
-  expect(
-    named(loaded.filter(({ specifier }) => !(/^(@[^/]+\/)?[^/]+/.exec(specifier)[0] in declared))),
-  ).toEqual([]);
+test('the dependencies are exactly what the packages without a bundle load, apart from the optional peers', () => {
+  const loaded = imports
+    .filter(
+      ({ name, target, typeOnly, specifier }) =>
+        !isBundled(name) && !target && !typeOnly && !isBuiltin(specifier),
+    )
+    .map(libraryOf)
+    .filter((library) => library !== 'headgate' && !(library in manifest.peerDependencies));
+  expect(new Set(loaded)).toEqual(new Set(Object.keys(manifest.dependencies)));
 });
 
 test('no test and no package loads a file of the benchmarks', () => {
-  const folders = ['test', ...readdirSync(join(root, 'packages')).map((name) => `packages/${name}/src`)];
+  const folders = ['test', ...packages.map((name) => `packages/${name}/src`)];
   const files = folders.flatMap(scriptsIn);
   expect(files).toContain('test/scale/simulation.test.ts');
   // This matches a path or the package's name in quotes, so it also finds `require` and `fork`.

@@ -16,7 +16,7 @@ interface Case {
   readonly gzip?: boolean;
 }
 
-const COMMAND = join(__dirname, '../../../packages/cli/dist/main.js');
+const COMMAND = join(__dirname, '../../../packages/cli/bin.js');
 const POLICIES = { policies: [{ name: 'api', limit: 100, window: '1m' }] };
 const RUNS = 3;
 
