@@ -16,7 +16,7 @@ Sections: ${SECTIONS.join(', ')}. Default: all.
   --quick       A smoke run with no warm-up. Its figures mean nothing.
   --write       Put the tables into docs/benchmarks.md, and draw docs/images/speed.svg.
 
-leases, shedding and replay always run whole, and take no profile.`;
+leases, shedding and replay take no profile, and are no shorter under --quick.`;
 
 /** Runs a section in a process of its own. Gives no tables if it crashed. */
 async function run(section: string): Promise<{ tables: Table[]; sound: boolean }> {

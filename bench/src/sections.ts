@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 
-const ORDER = [
+/** The sections, in the order in which they run. */
+export const SECTIONS: string[] = [
   'cpu',
   'hono',
   'consume',
@@ -24,6 +24,3 @@ const ORDER = [
 export function moduleOf(section: string): string {
   return join(__dirname, section, 'run.js');
 }
-
-/** The sections, in the order in which they run. */
-export const SECTIONS: string[] = ORDER.filter((section) => existsSync(moduleOf(section)));

@@ -13,6 +13,9 @@ export type FrameworkId = keyof typeof FRAMEWORKS;
 export const ADAPTERS = { ...FRAMEWORKS, hono: 'Hono', fetch: 'fetch', node: 'node:http', nest: 'NestJS' };
 export type AdapterId = keyof typeof ADAPTERS;
 
+/** The apps on which Headgate is compared with peers. `nest` runs on Fastify. */
+export type ComparedId = FrameworkId | 'hono' | 'nest' | 'nest-express';
+
 /** What every handler answers. */
 export const BODY = 'ok';
 
@@ -47,9 +50,9 @@ export interface Framework extends Adapter {
 }
 
 /** Loads the apps of one adapter, and of no other. */
-export function loadFramework(id: FrameworkId | 'hono'): Framework;
+export function loadFramework(id: ComparedId): Framework;
 export function loadFramework(id: AdapterId): Adapter;
-export function loadFramework(id: AdapterId): Adapter {
+export function loadFramework(id: AdapterId | ComparedId): Adapter {
   return require(`./${id}.js`).framework;
 }
 

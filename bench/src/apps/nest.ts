@@ -12,13 +12,13 @@ import { ExpressAdapter } from '@nestjs/platform-express';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { RateLimitModule } from 'headgate/nest';
 import type { Reply } from '../load/messages.js';
-import { type Adapter, BODY, behindProxy, type Guarded, isProxy } from './framework.js';
+import { BODY, behindProxy, type Framework, isProxy } from './framework.js';
 
 /** What NestJS runs on. */
 export type Platform = 'Express' | 'Fastify';
 
 /** A global guard that only writes these headers and, for a refusal, throws this status and body. */
-export function mirrorOf({ status, headers, body }: Reply): ModuleMetadata {
+function mirrorOf({ status, headers, body }: Reply): ModuleMetadata {
   const fields = Object.entries(headers).filter(([name]) => /ratelimit|retry-after|cache-control/.test(name));
   const problem = status === 200 ? undefined : JSON.parse(body);
   const guard: CanActivate = {
@@ -53,13 +53,15 @@ export async function nestApp(platform: Platform, metadata: ModuleMetadata): Pro
   return app.getHttpServer();
 }
 
-/** Headgate's part of the root module. */
-export function headgateModule({ limiter, options }: Guarded): ModuleMetadata {
-  return { imports: [RateLimitModule.forRoot({ limiter, ...behindProxy(options) })] };
+/** The apps on NestJS and one platform. */
+export function nestOn(platform: Platform): Framework {
+  return {
+    bare: () => nestApp(platform, {}),
+    mirror: (reply) => nestApp(platform, mirrorOf(reply)),
+    headgate: ({ limiter, options }) =>
+      nestApp(platform, { imports: [RateLimitModule.forRoot({ limiter, ...behindProxy(options) })] }),
+  };
 }
 
 /** The apps on NestJS and Fastify, which hides less of a limiter's cost than Express does. */
-export const framework: Adapter = {
-  bare: () => nestApp('Fastify', {}),
-  headgate: (guarded) => nestApp('Fastify', headgateModule(guarded)),
-};
+export const framework: Framework = nestOn('Fastify');

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import type { Server } from 'node:http';
 import { createLimiter } from 'headgate';
-import { BODY, type FrameworkId, loadFramework } from '../apps/framework.js';
+import { BODY, type ComparedId, loadFramework } from '../apps/framework.js';
 import { assertScraped, type Metrics, WITH_METRICS, withPrometheus } from '../apps/metrics.js';
 import { ipv4, ipv6, listOf, visitsToFirst } from '../load/clients.js';
 import { Feeder } from '../load/feeder.js';
@@ -28,7 +28,7 @@ function addedIn({ status, headers, body }: Reply): Reply {
 }
 
 async function limited(
-  id: FrameworkId | 'hono',
+  id: ComparedId,
   name: string,
   quotas: Quotas,
 ): Promise<{ server: Server; metrics?: Metrics }> {
@@ -39,11 +39,7 @@ async function limited(
 }
 
 /** One limiter on one framework, beside the bare app and a middleware that only writes the same response. */
-export async function cpuContestant(
-  id: FrameworkId | 'hono',
-  name: string,
-  traffic: Traffic,
-): Promise<Contestant> {
+export async function cpuContestant(id: ComparedId, name: string, traffic: Traffic): Promise<Contestant> {
   const { quotas, family, status } = traffic;
   const framework = loadFramework(id);
   const request = (index: number): Buffer => forwardedFor((family === 'IPv4' ? ipv4 : ipv6)(index));

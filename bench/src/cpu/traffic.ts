@@ -1,5 +1,4 @@
 import { ONE, type Quotas, SCARCE, THREE } from '../load/quotas.js';
-import type { Pace } from '../measure/turns.js';
 
 /** The traffic of one row. */
 export interface Traffic {
@@ -7,9 +6,6 @@ export interface Traffic {
   family: 'IPv4' | 'IPv6';
   status: 200 | 429;
 }
-
-/** How long the contestants warm up, and how they take turns. */
-export const PACE: Pace = { warmUpMs: 500, warmUpCount: 8_000, turnMs: 8, fills: 'cpuUs', rounds: 30 };
 
 /** The most common traffic. */
 export const PLAIN: Traffic = { quotas: ONE, family: 'IPv4', status: 200 };

@@ -41,3 +41,13 @@ export async function assertCounted(subject: Decider, keys: readonly string[], s
   if (subject.inexact) assert(used > 0, `None of ${hits} hits was counted.`);
   else assert.equal(used, hits, `${used} of a key's ${hits} hits were counted.`);
 }
+
+/** Makes each decision take a permit, and give it back before the next. */
+export function releasing(taker: Decider, release: (answer: unknown, key: string) => unknown): Decider {
+  const decide = async (key: string): Promise<unknown> => {
+    const answer = await taker.decide(key);
+    await release(answer, key);
+    return answer;
+  };
+  return { ...taker, decide, inexact: 'Each permit is given back.' };
+}

@@ -1,9 +1,10 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Policy } from 'headgate';
+import { temporaryFolder } from '../apps/stores.js';
+import { ask } from '../http/remote.js';
 import { AMPLE, toPolicy } from '../load/quotas.js';
 import { contest, throughput } from '../measure/contest.js';
 import { mapValues } from '../measure/records.js';
@@ -12,7 +13,7 @@ import { job } from '../measure/thread.js';
 import type { Pace } from '../measure/turns.js';
 import { Scoreboard } from '../report/scoreboard.js';
 import type { Table } from '../report/table.js';
-import { ask, gatewayContestant } from './contestant.js';
+import { gatewayContestant, serviceAt } from './contestant.js';
 
 const CONTESTANT = require.resolve('./contestant.js');
 const COMMAND = join(dirname(require.resolve('headgate/package.json')), 'packages/cli/bin.js');
@@ -41,17 +42,16 @@ async function start(args: string[], started: ChildProcess[]): Promise<number> {
 }
 
 /** `headgate serve` over real sockets, beside a bare server that sends the same headers. */
-export async function gatewayTable(): Promise<Table[]> {
+export async function gatewayTable(): Promise<Table> {
   const board = new Scoreboard();
   for (const { row, policies, args } of ROWS) {
     await measureRow(row, async () => {
-      const folder = mkdtempSync(join(tmpdir(), 'headgate-bench-'));
       const started: ChildProcess[] = [];
       try {
-        const file = join(folder, 'policies.json');
+        const file = join(temporaryFolder(), 'policies.json');
         writeFileSync(file, JSON.stringify({ policies }));
         const service = await start([COMMAND, 'serve', '--policies', file, '--port', '0', ...args], started);
-        const headers = JSON.stringify(await ask(service, '192.0.2.1'));
+        const headers = JSON.stringify(await ask(serviceAt(service), '192.0.2.1'));
         const bare = await start([require.resolve('./bare-server.js'), headers], started);
         const entries = {
           Headgate: job(CONTESTANT, gatewayContestant, service, true),
@@ -63,11 +63,8 @@ export async function gatewayTable(): Promise<Table[]> {
         board.add(row, rates, 'k/s', [{ is: '≥', bound: 0.8 }]);
       } finally {
         for (const child of started) child.kill('SIGKILL');
-        rmSync(folder, { recursive: true });
       }
     });
   }
-  return board
-    .tables('Checks a second of `headgate serve`, with the memory store and 128 connections')
-    .slice(0, 1);
+  return board.targetTable('Checks a second of `headgate serve`, with the memory store and 128 connections');
 }

@@ -15,11 +15,9 @@ import { job, Thread } from '../measure/thread.js';
 import type { Contestant } from '../measure/turns.js';
 import { loadPeer } from '../peers/peer.js';
 import { amount } from '../settings.js';
-import { open, send } from './load.js';
+import { CLIENTS, LEAST_REQUESTS, open, send } from './load.js';
 
 const LOAD = require.resolve('./load.js');
-const CONNECTIONS = 128;
-const CLIENTS = 10_000;
 /** Much of Headgate's code runs once for each batch, so V8 takes longer to optimise it than a peer's. */
 const BATCH_WARM_UP_REQUESTS = amount(100_000, 0);
 
@@ -46,7 +44,7 @@ export async function httpContestant(
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   const load = new Thread();
-  await load.call(job(LOAD, open, (server.address() as AddressInfo).port, CONNECTIONS, CLIENTS));
+  await load.call(job(LOAD, open, (server.address() as AddressInfo).port));
   let sent = limiter ? BATCH_WARM_UP_REQUESTS : 0;
   if (sent > 0) await load.call(job(LOAD, send, sent));
   let p99Ms = 0;
@@ -57,7 +55,7 @@ export async function httpContestant(
         p99Ms = await load.call(job(LOAD, send, count));
       },
     },
-    least: CONNECTIONS * 8,
+    least: LEAST_REQUESTS,
     observe: async () => ({ p99Ms }),
     async verify(): Promise<void> {
       if (name === BARE) return;

@@ -4,19 +4,19 @@ import { connect, type Socket } from 'node:net';
 import { ipv4, listOf } from '../load/clients.js';
 import { forwardedFor, statusOf } from '../load/messages.js';
 
+export const CONNECTIONS = 128;
+export const CLIENTS = 10_000;
+/** A shorter turn would mostly measure the connections starting and running dry. */
+export const LEAST_REQUESTS = CONNECTIONS * 8;
+
 let sockets: Socket[] = [];
 let requests: Buffer[] = [];
 let sent = 0;
 
 /** Opens this thread's keep-alive connections, from the proxy to a loopback port. */
-export async function open(
-  port: number,
-  connections: number,
-  clients: number,
-  requestFor = forwardedFor,
-): Promise<void> {
-  requests = listOf(clients, (index) => requestFor(ipv4(index)));
-  sockets = listOf(connections, () => connect({ host: '127.0.0.1', port, noDelay: true }));
+export async function open(port: number, requestFor = forwardedFor): Promise<void> {
+  requests = listOf(CLIENTS, (index) => requestFor(ipv4(index)));
+  sockets = listOf(CONNECTIONS, () => connect({ host: '127.0.0.1', port, noDelay: true }));
   await Promise.all(sockets.map((socket) => once(socket, 'connect')));
 }
 

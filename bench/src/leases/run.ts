@@ -1,10 +1,13 @@
 import type { Admissions } from '@headgate/rig/leases/admissions';
 import { runFleet } from '@headgate/rig/leases/fleet';
-import type { Load, Result } from '@headgate/rig/leases/load';
 import { runRegions } from '@headgate/rig/leases/regions';
-import { type Scenario, simulate, simulateUnleased } from '@headgate/rig/leases/simulation';
+import { showPercent } from '../measure/figure.js';
+import { measureRow } from '../measure/row.js';
+import { inThread, job } from '../measure/thread.js';
 import type { Table } from '../report/table.js';
+import { cellsOf, simulatedCells } from './cells.js';
 
+const CELLS = require.resolve('./cells.js');
 const LATENCY_MS = 80;
 const SPREADS = [
   ['even', undefined],
@@ -13,29 +16,26 @@ const SPREADS = [
 const PER_10_S = { name: 'hot', limit: 100_000, window: 10_000, lease: true };
 const PER_MINUTE = { name: 'hot', limit: 10_000_000, window: 60_000, lease: true };
 
-function percent(share: number): string {
-  return `${(share * 100).toFixed(2)}%`;
-}
+const SIMULATED = [
+  {
+    name: `200 simulated, ${LATENCY_MS} ms, 10,000,000 a minute`,
+    windows: 3,
+    fleet: { policy: PER_MINUTE, instances: 200, latencyMs: LATENCY_MS },
+  },
+  // Over a few windows a run ends in the pause between two bursts, which hides what post-dating costs.
+  {
+    name: '4 simulated, 1 ms, 100,000 per 10 s',
+    windows: 100,
+    fleet: { policy: PER_10_S, instances: 4, latencyMs: 1 },
+  },
+];
 
-function row(name: string, { policy }: Load, leased: Result, unleased: Admissions): string[] {
-  return [
-    name,
-    leased.decisions.toLocaleString('en'),
-    ((100 * leased.storeCalls) / leased.decisions).toFixed(2),
-    percent(leased.admissions.total / unleased.total),
-    percent(leased.admissions.peak(policy.window) / policy.limit),
-    '',
-  ];
-}
+const percent = (share: number): string => showPercent(share, 2);
 
-async function simulatedRow(name: string, scenario: Scenario): Promise<string[]> {
-  return row(name, scenario, await simulate(scenario), await simulateUnleased(scenario));
-}
-
-async function regionRows(): Promise<string[][]> {
+async function regionRows(row: string): Promise<string[][]> {
   const load = { policy: PER_10_S, instances: 3, times: 2, durationMs: 20_000 };
   return Object.entries(await runRegions(load, LATENCY_MS)).map(([name, phase]) => [
-    `3 regions ${LATENCY_MS} ms from Redis, 100,000 per 10 s, ${name}`,
+    `${row}, ${name}`,
     phase.decisions.toLocaleString('en'),
     '',
     '',
@@ -47,23 +47,29 @@ async function regionRows(): Promise<string[][]> {
 /** Offers twice the limit to one leased key: on real processes, in a simulated fleet and across regions. */
 export async function leaseTable(): Promise<Table> {
   const rows: string[][] = [];
+  // Without leases Redis decides every request, so one run serves for both spreads.
+  let unleased: Admissions | undefined;
   for (const [spread, skew] of SPREADS) {
-    const load = { policy: PER_10_S, instances: 4, skew, times: 2, durationMs: 30_000 };
-    const leased = await runFleet(load);
-    const unleased = await runFleet({ ...load, policy: { ...PER_10_S, lease: false } });
-    rows.push(row(`4 processes, 100,000 per 10 s, ${spread}, 3 windows`, load, leased, unleased.admissions));
+    await measureRow(`4 processes, 100,000 per 10 s, ${spread}, 3 windows`, async (row) => {
+      const load = { policy: PER_10_S, instances: 4, times: 2, durationMs: 30_000 };
+      unleased ??= (await runFleet({ ...load, policy: { ...PER_10_S, lease: false } })).admissions;
+      rows.push([row, ...cellsOf(load, await runFleet({ ...load, skew }), unleased)]);
+    });
   }
-  for (const [spread, skew] of SPREADS) {
-    const fleet = { policy: PER_MINUTE, instances: 200, skew, times: 2, latencyMs: LATENCY_MS, seed: 1 };
-    const name = `200 simulated, ${LATENCY_MS} ms, 10,000,000 a minute, ${spread}, 3 windows`;
-    rows.push(await simulatedRow(name, { ...fleet, durationMs: 180_000 }));
+  for (const { name, windows, fleet } of SIMULATED) {
+    await measureRow(name, async () => {
+      // A simulation depends only on its seed, so both spreads can run at once.
+      const spreads = SPREADS.map(async ([spread, skew]) => {
+        const scenario = { ...fleet, skew, times: 2, seed: 1, durationMs: windows * fleet.policy.window };
+        const cells = await inThread<string[]>(job(CELLS, simulatedCells, scenario));
+        return [`${name}, ${spread}, ${windows} windows`, ...cells];
+      });
+      rows.push(...(await Promise.all(spreads)));
+    });
   }
-  // Over a few windows a run ends in the pause between two bursts, which hides what post-dating costs.
-  for (const [spread, skew] of SPREADS) {
-    const fleet = { policy: PER_10_S, instances: 4, skew, times: 2, latencyMs: 1, seed: 1 };
-    const name = `4 simulated, 1 ms, 100,000 per 10 s, ${spread}, 100 windows`;
-    rows.push(await simulatedRow(name, { ...fleet, durationMs: 1_000_000 }));
-  }
+  await measureRow(`3 regions ${LATENCY_MS} ms from Redis, 100,000 per 10 s`, async (row) => {
+    rows.push(...(await regionRows(row)));
+  });
   return {
     title: 'Leases: one hot key on a sliding window, offered twice its limit',
     columns: [
@@ -74,6 +80,6 @@ export async function leaseTable(): Promise<Table> {
       'Fullest window, of limit',
       'Median admission',
     ],
-    rows: [...rows, ...(await regionRows())],
+    rows,
   };
 }

@@ -32,6 +32,7 @@ export function parseReply(response: string): Reply {
 }
 
 /** How much of its limit the client has used, by the headers. */
-export function usedBy({ headers }: Reply): number {
-  return Number(headers['ratelimit-limit']) - Number(headers['ratelimit-remaining']);
+export function usedBy({ headers }: Pick<Reply, 'headers'>): number {
+  const read = (name: string): number => Number(headers[name] ?? headers[`x-${name}`]);
+  return read('ratelimit-limit') - read('ratelimit-remaining');
 }

@@ -31,6 +31,11 @@ export function showNumber(value: number): string {
   return VALUE.format(value);
 }
 
+/** A share of 1, such as `99.5%`. */
+export function showPercent(share: number, decimals = 1): string {
+  return `${(share * 100).toFixed(decimals)}%`;
+}
+
 /** Such as `1.25 ± 0.04 µs`. */
 export function showFigure({ value, noise }: Figure, unit = ''): string {
   return `${showNumber(value)} ± ${NOISE.format(noise)} ${unit}`.trim();

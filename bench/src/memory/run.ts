@@ -1,4 +1,5 @@
 import { IN_MEMORY } from '../deciders/in-memory.js';
+import { listOf } from '../load/clients.js';
 import { type Figure, medianOf, showNumber } from '../measure/figure.js';
 import { byName, mapValues } from '../measure/records.js';
 import { measureRow } from '../measure/row.js';
@@ -26,6 +27,11 @@ async function repeated(names: string[], work: (name: string) => Job): Promise<R
   return results;
 }
 
+/** A size, measured twice. Each thread counts only its own heap, so the two can run at once. */
+async function sizeOf(work: Job): Promise<Figure> {
+  return medianOf(await Promise.all(listOf(REPEATS, () => inThread<number>(work))));
+}
+
 function worstOf(values: number[]): Figure {
   return { ...medianOf(values), value: Math.max(...values) };
 }
@@ -35,16 +41,14 @@ export async function memoryTables(): Promise<Table[]> {
   const board = new Scoreboard();
   await measureRow(`Bytes per key, at ${showNumber(KEYS)} keys`, async (row) => {
     const names = Object.keys(IN_MEMORY).filter((name) => name !== 'Headgate, consumeSync');
-    const results = await repeated(names, (name) =>
-      job(require.resolve('./footprint.js'), bytesPerKey, name, KEYS),
-    );
-    board.add(row, mapValues(results, medianOf), 'B', [{ is: '≤', bound: 80, absolute: true }]);
+    const sizes: Record<string, Figure> = {};
+    for (const name of names)
+      sizes[name] = await sizeOf(job(require.resolve('./footprint.js'), bytesPerKey, name, KEYS));
+    board.add(row, sizes, 'B', [{ is: '≤', bound: 80, absolute: true }]);
   });
   await measureRow('Bytes per busy key, with a full log', async (row) => {
-    const results = await repeated(['Headgate'], () =>
-      job(require.resolve('./busy-keys.js'), bytesPerBusyKey, BUSY_KEYS),
-    );
-    board.add(row, mapValues(results, medianOf), 'B', []);
+    const size = await sizeOf(job(require.resolve('./busy-keys.js'), bytesPerBusyKey, BUSY_KEYS));
+    board.add(row, { Headgate: size }, 'B', []);
   });
   await measureRow(`Longest pause, ${showNumber(PASSING)} keys through a full store`, async (row) => {
     const churn = (name: string, profileAs?: string): Job =>

@@ -1,43 +1,32 @@
-import { ONE, SCARCE, THREE } from '../load/quotas.js';
-import { contest, cpuAbove } from '../measure/contest.js';
-import { byName, mapValues } from '../measure/records.js';
+import { figuresAbove, runHeats } from '../cpu/heats.js';
+import { TRAFFIC } from '../cpu/traffic.js';
 import { measureRow } from '../measure/row.js';
-import { job } from '../measure/thread.js';
-import type { Pace } from '../measure/turns.js';
-import { Scoreboard } from '../report/scoreboard.js';
+import { Scoreboard, type Target } from '../report/scoreboard.js';
 import type { Table } from '../report/table.js';
-import { LIMITERS, nestContestant } from './contestant.js';
 
-const CONTESTANT = require.resolve('./contestant.js');
-const PACE: Pace = { warmUpMs: 500, warmUpCount: 8_000, turnMs: 8, fills: 'cpuUs', rounds: 40 };
-const ROWS = [
-  { kind: 'admitted', quotas: ONE, status: 200 },
-  { kind: 'refused', quotas: SCARCE, status: 429 },
-  { kind: '3 policies', quotas: THREE, status: 200 },
+const PLATFORMS = [
+  ['Express', 'nest-express'],
+  ['Fastify', 'nest'],
 ] as const;
+const ROWS = Object.entries(TRAFFIC).filter(([, { family }]) => family === 'IPv4');
+const TARGETS: Target[] = [{ is: '≤', bound: 0.5 }];
+const HEATS = 1;
 
 /** CPU time for each request in NestJS, with the memory store. */
 export async function nestTables(): Promise<Table[]> {
-  const boards = { headers: new Scoreboard(), bare: new Scoreboard() };
-  for (const platform of ['Express', 'Fastify'] as const) {
-    for (const { kind, quotas, status } of ROWS) {
-      await measureRow(`Nest on ${platform}, ${kind}`, async (row) => {
-        const entries = byName(Object.keys(LIMITERS), (name) =>
-          job(CONTESTANT, nestContestant, platform, name as keyof typeof LIMITERS, quotas, status),
-        );
-        const results = await contest(row, entries, PACE);
-        for (const [baseline, board] of Object.entries(boards)) {
-          const figures = mapValues(results, (rounds) => cpuAbove(rounds, 'limiter', baseline));
-          board.add(row, figures, 'µs', [{ is: '≤', bound: 0.5 }]);
-        }
+  const aboveHeaders = new Scoreboard();
+  const aboveBare = new Scoreboard();
+  for (const [platform, framework] of PLATFORMS) {
+    for (const [kind, traffic] of ROWS) {
+      await measureRow(`Nest on ${platform}, ${kind.replace(', IPv4', '')}`, async (row) => {
+        const results = await runHeats(row, framework, traffic, HEATS);
+        aboveHeaders.add(row, figuresAbove(results, 'headers'), 'µs', TARGETS);
+        aboveBare.add(row, figuresAbove(results, 'bare'), 'µs', TARGETS);
       });
     }
   }
-  // With one peer, the table of all contestants would only repeat the first.
   return [
-    ...boards.headers
-      .tables('CPU per request in NestJS, above a guard that only gives the same response')
-      .slice(0, 1),
-    ...boards.bare.tables('CPU per request in NestJS, above the bare app').slice(0, 1),
+    aboveHeaders.targetTable('CPU per request in NestJS, above a guard that only gives the same response'),
+    aboveBare.targetTable('CPU per request in NestJS, above the bare app'),
   ];
 }

@@ -1,5 +1,6 @@
 import { urlOf } from '../deciders/connect.js';
-import type { Apps } from './peer.js';
+import { hitlimitDecider } from '../deciders/peer-stores.js';
+import type { Apps, InMemory, OnRedis } from './peer.js';
 
 /** With its own key and memory store, hitlimit takes its synchronous path. */
 export const apps: Apps = {
@@ -30,4 +31,12 @@ export const apps: Apps = {
       }
     });
   },
+};
+
+export const inMemory: InMemory = async (quota) =>
+  hitlimitDecider((await import('@joint-ops/hitlimit/stores/memory')).memoryStore(), quota);
+
+export const onRedis: OnRedis = async (quota, { client, prefix }) => {
+  const { redisStore } = await import('@joint-ops/hitlimit/stores/redis');
+  return hitlimitDecider(redisStore({ url: urlOf(client), keyPrefix: prefix }), quota);
 };

@@ -2,8 +2,39 @@ import type { RequestHandler, Response } from 'express';
 import type { FastifyReply } from 'fastify';
 import type { Context, Middleware } from 'koa';
 import { RateLimiterMemory, RateLimiterRedis, type RateLimiterRes } from 'rate-limiter-flexible';
-import type { Quotas } from '../load/quotas.js';
-import { type Apps, REFUSAL, type Shared } from './peer.js';
+import { releasing } from '../deciders/decider.js';
+import { flexibleDecider } from '../deciders/peer-stores.js';
+import type { Quota, Quotas } from '../load/quotas.js';
+import { type Apps, type InMemory, type OnRedis, type Place, REFUSAL, type Shared } from './peer.js';
+
+/** With no prefix it looks the caller's own string up, and builds none. */
+function memoryLimiter({ limit, windowMs }: Quota): RateLimiterMemory {
+  return new RateLimiterMemory({ points: limit, duration: windowMs / 1_000, keyPrefix: '' });
+}
+
+function redisLimiter(
+  { limit, windowMs }: Quota,
+  { client, prefix }: Place<unknown>,
+  more = {},
+): RateLimiterRedis {
+  const options = { points: limit, duration: windowMs / 1_000, ...more };
+  return new RateLimiterRedis({ ...options, storeClient: client, keyPrefix: prefix });
+}
+
+export const inMemory: InMemory = (quota) => flexibleDecider(memoryLimiter(quota));
+
+export const onRedis: OnRedis = (quota, place) => flexibleDecider(redisLimiter(quota, place));
+
+export const onNodeRedis: OnRedis<unknown> = (quota, place) =>
+  flexibleDecider(redisLimiter(quota, place, { useRedisPackage: true }));
+
+export const blockingInMemory: OnRedis = (quota, place) =>
+  flexibleDecider(redisLimiter(quota, place, { inMemoryBlockOnConsumed: quota.limit }));
+
+export const permits: OnRedis = (quota, place) => {
+  const limiter = redisLimiter(quota, place);
+  return releasing(flexibleDecider(limiter), (_answer, key) => limiter.reward(key));
+};
 
 /** rate-limiter-flexible has no middleware. This is what the least of one needs, on any framework. */
 interface Flexible<Res> {
@@ -21,12 +52,9 @@ function flexible<Res>(
   setHeader: (res: Res, name: string, value: string) => unknown,
   shared?: Shared,
 ): Flexible<Res> {
-  const limiters = quotas.map(({ name, limit, windowMs }) => {
-    const options = { points: limit, duration: windowMs / 1_000 };
-    return shared
-      ? new RateLimiterRedis({ ...options, storeClient: shared.client, keyPrefix: shared.prefix + name })
-      : new RateLimiterMemory({ ...options, keyPrefix: '' });
-  });
+  const limiters = quotas.map((quota) =>
+    shared ? redisLimiter(quota, { ...shared, prefix: shared.prefix + quota.name }) : memoryLimiter(quota),
+  );
   const first = limiters[0] as RateLimiterMemory;
   const limit = String(quotas[0].limit);
   const policy = quotas.map((quota) => `${quota.limit};w=${quota.windowMs / 1_000}`).join(', ');

@@ -69,9 +69,8 @@ export async function redisTables(): Promise<Table[]> {
     const cluster = await startCluster();
     await compete(CLUSTER_ROW, cluster.nodes, board, cpu).finally(() => cluster.stop());
   });
-  const [cpuTable] = cpu.tables("Redis's own CPU time for each decision, from INFO") as [Table];
   return [
     ...board.tables('Decisions a second on Redis, with 10,000 keys unless a row says otherwise'),
-    cpuTable,
+    cpu.targetTable("Redis's own CPU time for each decision, from INFO"),
   ];
 }

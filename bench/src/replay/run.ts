@@ -1,12 +1,15 @@
 import { execFile } from 'node:child_process';
 import { createWriteStream } from 'node:fs';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
 import { createGzip } from 'node:zlib';
+import { temporaryFolder } from '../apps/stores.js';
+import { showNumber } from '../measure/figure.js';
+import { measureRow } from '../measure/row.js';
+import type { Table } from '../report/table.js';
 import { FORMATS, type Format, logChunks } from './logs.js';
 
 interface Case {
@@ -42,15 +45,15 @@ function cpuSeconds({ userCPUTime, systemCPUTime }: NodeJS.ResourceUsage): numbe
 }
 
 /** Runs `headgate replay` on made-up logs of each format, small and large. */
-export async function replayTable(): Promise<{ title: string; columns: string[]; rows: string[][] }> {
-  const folder = await mkdtemp(join(tmpdir(), 'headgate-replay-'));
+export async function replayTable(): Promise<Table> {
+  const folder = temporaryFolder();
   const policies = join(folder, 'policies.json');
   const log = join(folder, 'access.log');
-  const count = (value: number): string => value.toLocaleString('en-US');
   const rows: string[][] = [];
-  try {
-    await writeFile(policies, JSON.stringify(POLICIES));
-    for (const { format, lines, clients, gzip } of CASES) {
+  await writeFile(policies, JSON.stringify(POLICIES));
+  for (const { format, lines, clients, gzip } of CASES) {
+    const name = gzip ? `${format}, gzipped` : format;
+    await measureRow(`${name}, ${showNumber(lines)} lines`, async () => {
       await pipeline(
         logChunks(format, lines, clients),
         gzip ? createGzip() : new PassThrough(),
@@ -62,16 +65,14 @@ export async function replayTable(): Promise<{ title: string; columns: string[];
         (RUNS - 1) / 2
       ] as NodeJS.ResourceUsage;
       rows.push([
-        gzip ? `${format}, gzipped` : format,
-        count(lines),
-        clients < lines ? count(clients) : 'nearly one a line',
+        name,
+        showNumber(lines),
+        clients < lines ? showNumber(clients) : 'nearly one a line',
         cpuSeconds(median).toFixed(2),
-        count(Math.round(lines / cpuSeconds(median) / 1000) * 1000),
+        showNumber(lines / cpuSeconds(median)),
         `${Math.round(median.maxRSS / 1024)} MB`,
       ]);
-    }
-  } finally {
-    await rm(folder, { recursive: true });
+    });
   }
   return {
     title: `Log replay with one policy (the whole process, start-up and all threads included; median of ${RUNS})`,

@@ -33,13 +33,15 @@ export class Scoreboard {
     for (const target of targets) this.#judged.push(judge(row, figures, unit, target));
   }
 
+  /** The table of targets alone, which says it all where there is only one peer. */
+  targetTable(title: string): Table {
+    return { title, columns: TARGET_COLUMNS, rows: this.#judged };
+  }
+
   /** The table of targets, and the table of all contestants. */
   tables(title: string): Table[] {
     const all = gridOf(`${title}: every contestant`, '', this.#all);
-    return [
-      { title, columns: TARGET_COLUMNS, rows: this.#judged },
-      all.columns.length > all.rows.length ? transposed(all) : all,
-    ];
+    return [this.targetTable(title), all.columns.length > all.rows.length ? transposed(all) : all];
   }
 }
 

@@ -1,6 +1,9 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { showPercent } from '../measure/figure.js';
+import { measureRow } from '../measure/row.js';
+import type { Table } from '../report/table.js';
 import { CONNECTION_USES, type ConnectionUse, DEADLINE_MS, Load, type Outcome } from './load.js';
 import type { Protection } from './server.js';
 import type { Workload } from './workloads.js';
@@ -21,19 +24,21 @@ const ONSET_MS = 2_000;
 const OVERLOAD_MS = 2_500;
 
 /** Offers half of a server's capacity and then three times it, to each kind of server and protection. */
-export async function sheddingTable(): Promise<{ title: string; columns: string[]; rows: string[][] }> {
+export async function sheddingTable(): Promise<Table> {
   const rows: string[][] = [];
   for (const [workload, connections] of SETUPS) {
-    const capacity = await withServer(workload, connections, 'No shedding', async (load) => {
-      // Warming up and a busy machine only ever lower a reading, which would flatter every row.
-      const readings: number[] = [];
-      while (readings.length < CAPACITY_READINGS) readings.push(await load.capacity(CALLERS, CAPACITY_MS));
-      return Math.max(...readings);
+    await measureRow(`${workload}, ${connections}`, async () => {
+      const capacity = await withServer(workload, connections, 'No shedding', async (load) => {
+        // Warming up and a busy machine only ever lower a reading, which would flatter every row.
+        const readings: number[] = [];
+        while (readings.length < CAPACITY_READINGS) readings.push(await load.capacity(CALLERS, CAPACITY_MS));
+        return Math.max(...readings);
+      });
+      for (const protection of PROTECTIONS) {
+        const cells = await withServer(workload, connections, protection, (load) => measure(load, capacity));
+        rows.push([`${workload}, ${Math.round(capacity)}/s`, connections, protection, ...cells]);
+      }
     });
-    for (const protection of PROTECTIONS) {
-      const cells = await withServer(workload, connections, protection, (load) => measure(load, capacity));
-      rows.push([`${workload}, ${Math.round(capacity)}/s`, connections, protection, ...cells]);
-    }
   }
   return {
     title:
@@ -86,9 +91,9 @@ async function measure(load: Load, capacity: number): Promise<string[]> {
     .sort((a, b) => a - b);
   const p99 = latencies[Math.floor(latencies.length * 0.99)];
   return [
-    percent(half.filter(({ status }) => status === 503).length / half.length),
+    showPercent(half.filter(({ status }) => status === 503).length / half.length),
     served(onset, 'critical'),
-    percent(latencies.length / ((capacity * OVERLOAD_MS) / 1_000)),
+    showPercent(latencies.length / ((capacity * OVERLOAD_MS) / 1_000)),
     served(steady, 'critical'),
     served(steady, 'normal'),
     p99 === undefined ? 'none' : `${Math.round(p99)} ms`,
@@ -101,9 +106,5 @@ function isUseful({ status, priority, latencyMs = Infinity }: Outcome): boolean 
 
 function served(outcomes: Outcome[], priority: Outcome['priority']): string {
   const sent = outcomes.filter((outcome) => outcome.priority === priority);
-  return percent(sent.filter(isUseful).length / sent.length);
-}
-
-function percent(share: number): string {
-  return `${(share * 100).toFixed(1)}%`;
+  return showPercent(sent.filter(isUseful).length / sent.length);
 }

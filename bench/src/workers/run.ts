@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { FRAMEWORKS } from '../apps/framework.js';
+import { CONNECTIONS } from '../http/load.js';
 import { contest, throughput } from '../measure/contest.js';
 import { mapValues } from '../measure/records.js';
 import { measureRow } from '../measure/row.js';
@@ -9,13 +10,13 @@ import { job } from '../measure/thread.js';
 import type { Pace } from '../measure/turns.js';
 import { Scoreboard } from '../report/scoreboard.js';
 import type { Table } from '../report/table.js';
-import { CONNECTIONS, clusterContestant, WORKERS } from './contestant.js';
+import { clusterContestant, WORKERS } from './contestant.js';
 
 const CONTESTANT = require.resolve('./contestant.js');
 const PACE: Pace = { warmUpMs: 2000, warmUpCount: 50_000, turnMs: 400, rounds: 15 };
 
 /** The throughput of a cluster whose workers share a limit, beside that of one whose workers each count alone. */
-export async function workerTables(): Promise<Table[]> {
+export async function workerTables(): Promise<Table> {
   const board = new Scoreboard();
   const folder = mkdtempSync(join(tmpdir(), 'hg-'));
   for (const id of ['express', 'fastify'] as const) {
@@ -29,7 +30,7 @@ export async function workerTables(): Promise<Table[]> {
     });
   }
   rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-  return board
-    .tables(`${WORKERS} workers that share a limit, over HTTP with ${CONNECTIONS} connections`)
-    .slice(0, 1);
+  return board.targetTable(
+    `${WORKERS} workers that share a limit, over HTTP with ${CONNECTIONS} connections`,
+  );
 }
