@@ -18,6 +18,7 @@ const policies: Policy[] = [
   { name: 'anonymous', when: { tenant: false }, by: 'ip', limit: 20, window: '5s' },
   { name: 'tenant', ...tenants, algorithm: 'token-bucket', limit: { default: 10, pro: 50 }, window: '1s' },
   { name: 'tenant-stricter', ...tenants, algorithm: 'gcra', limit: 6, window: '1s', shadow: true },
+  { name: 'monthly', ...tenants, limit: { default: 50_000, pro: 1_000_000 }, calendar: 'month' },
   { name: 'search', scope: 'route', by: 'ip', algorithm: 'gcra', limit: 1, window: '1s', rollout: 0.5 },
   { name: 'login', scope: 'route', by: 'ip', limit: 5, window: '20s', ban: { after: 5, for: '30s' } },
   { name: 'hello', scope: 'route', by: 'ip', limit: HELLO_LIMIT, window: '1m' },
@@ -36,6 +37,7 @@ export function createApp(): Express {
   const limit = rateLimit(policies, {
     // The synthetic traffic plays many clients, through X-Forwarded-For.
     trustProxy: 'loopback',
+    detect: true,
     apiKey: { verify: (key) => CUSTOMERS.get(key) },
   });
   const app = express();

@@ -21,6 +21,8 @@ const CALLERS: readonly Caller[] = [
   { path: '/products', headers: customer('importer'), rates: [2, 24], cycleSeconds: 41 },
   { path: '/products', headers: visitor(66), rates: [1, 12], cycleSeconds: 67 },
   { method: 'POST', path: '/login', headers: visitor(13), rates: [2, 3], cycleSeconds: 19 },
+  // This one scans for a file that is not there, which detection notices.
+  { path: '/.env', headers: visitor(99), rates: [1, 2], cycleSeconds: 23 },
   ...[21, 22, 23, 24].map(
     (host): Caller => ({ path: '/search', headers: visitor(host), rates: [1, 3], cycleSeconds: host * 2 }),
   ),
@@ -38,7 +40,7 @@ async function play(origin: string, { path, rates, cycleSeconds, ...request }: C
   }
 }
 
-/** Sends at most 67 requests a second to the demo, and ends by itself. */
+/** Sends at most 69 requests a second to the demo, and ends by itself. */
 export async function sendTraffic(origin: string): Promise<void> {
   await Promise.all(CALLERS.map((caller) => play(origin, caller)));
 }
