@@ -8,6 +8,9 @@ importers:
 
   .:
     dependencies:
+      better-sqlite3:
+        specifier: '>=11.0.0'
+        version: 12.11.1
       cluster-key-slot:
         specifier: ^1.1.2
         version: 1.1.2
@@ -57,9 +60,6 @@ importers:
       '@types/pg':
         specifier: ^8.0.0
         version: 8.23.1
-      better-sqlite3:
-        specifier: ^12.0.0
-        version: 12.11.1
       csv-stringify:
         specifier: ^6.9.0
         version: 6.9.0
@@ -357,6 +357,10 @@ importers:
       headgate:
         specifier: workspace:*
         version: link:../..
+    devDependencies:
+      better-sqlite3:
+        specifier: ^12.0.0
+        version: 12.11.1
 
   packages/client:
     dependencies:
@@ -455,6 +459,10 @@ importers:
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
+    devDependencies:
+      better-sqlite3:
+        specifier: ^12.0.0
+        version: 12.11.1
 
   packages/sql:
     dependencies:

@@ -162,7 +162,7 @@ test('a mount path with a parameter stays text in the page', async () => {
 });
 
 test('in an outage the figures go on, and all that needs the store says 503', async () => {
-  const { limiter, server } = await sharedLimiter(policies);
+  const { limiter, server } = await sharedLimiter(policies, '1s');
   const { api } = await startAdmin({ limiter });
   await limiter.consume(identity);
   expect((await api('lookup', { identity })).body.usage).toMatchObject([{ remaining: 1 }]);

@@ -43,7 +43,7 @@ test('a faulty report in the store is left out, and the others are used', async 
 test.each(['kill', 'freeze'])(
   "after a %s of the store, the answer has this instance's figures",
   async (how) => {
-    const { limiter, server } = await sharedLimiter(policies);
+    const { limiter, server } = await sharedLimiter(policies, '1s');
     const { api } = await startAdmin({ limiter });
     await limiter.consume({ user: 'u1' });
     await server[how]();

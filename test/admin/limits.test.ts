@@ -84,7 +84,7 @@ test('the limits in force follow a brake to its end', async () => {
 });
 
 test('a brake is still shown while the store is down', async () => {
-  const { limiter, server } = await sharedLimiter(policies.slice(0, 1));
+  const { limiter, server } = await sharedLimiter(policies.slice(0, 1), '1s');
   const { api } = await startAdmin({ limiter });
   await limiter.override('fixed', { factor: 0.5, ...why });
   await server.kill();

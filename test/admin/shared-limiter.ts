@@ -5,12 +5,12 @@ import { Redis } from 'ioredis';
 import { onTestFinished } from 'vitest';
 
 /** A limiter on a Redis of its own, until the test ends. */
-export async function sharedLimiter(policies) {
+export async function sharedLimiter(policies, storeTimeout = '3s') {
   const server = await startRedis();
   const client = new Redis(server.port, server.host, { retryStrategy: () => 50 }).on('error', () => {});
   await client.ping();
   const logger = { info() {}, warn() {}, error() {} };
-  const limiter = createLimiter({ policies, store: redisStore(client), storeTimeout: '3s', logger });
+  const limiter = createLimiter({ policies, store: redisStore(client), storeTimeout, logger });
   onTestFinished(async () => {
     await limiter.close();
     client.disconnect();

@@ -85,9 +85,13 @@ test.each(['sliding-window', 'sliding-log', 'sliding-counter', 'fixed-window', '
   },
 );
 
-test.each(Object.keys(LIMITERS))('%s paces the real fetch on the real clock', async (name) => {
-  const server = await serveLimited(name, 3, 1000);
-  const fetch = createFetch();
-  const bodies = await Promise.all(many(5, async () => (await fetch(server.url)).text()));
-  expect([bodies, server.requests]).toEqual([many(5, () => 'ok'), 5]);
+test('each limiter paces the real fetch on the real clock', async () => {
+  // The cases mostly wait, so they run side by side.
+  const cases = Object.keys(LIMITERS).map(async (name) => {
+    const server = await serveLimited(name, 3, 1000);
+    const fetch = createFetch();
+    const bodies = await Promise.all(many(5, async () => (await fetch(server.url)).text()));
+    expect([bodies, server.requests], name).toEqual([many(5, () => 'ok'), 5]);
+  });
+  await Promise.all(cases);
 });

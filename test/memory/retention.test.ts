@@ -7,8 +7,12 @@ import { megabytesKeptBy } from './heap.js';
 const REQUESTS = 300;
 const quiet = { info() {}, warn() {}, error() {} };
 
-/** Text that has been cut from a body of 100 KB, as `email.trim()` cuts it. */
-const cutFromBody = (text) => JSON.parse(JSON.stringify(text + ' '.repeat(100_000))).trim();
+/** Text that has been cut from a body of 100 KB. V8 keeps the whole body for it, as it does after `email.trim()`. */
+function cutFromBody(text) {
+  const body = Buffer.alloc(100_000, ' ');
+  body.write(text);
+  return body.toString().slice(0, text.length);
+}
 
 const login = { name: 'login', by: 'account', limit: 2, window: '15m' };
 const policies = {
@@ -20,6 +24,11 @@ const policies = {
   'a lease': { ...login, limit: 10_000, lease: true },
   'an IPv6 address': { ...login, by: 'ip' },
 };
+
+test('text that is cut from a body keeps the body, or the tests below would prove nothing', async () => {
+  const cut = () => Array.from({ length: 100 }, (_, at) => cutFromBody(`somebody-${at}@example.com`));
+  expect((await megabytesKeptBy(cut)).megabytes).toBeGreaterThan(8);
+});
 
 describe.each(['memory', 'a shared store', 'a shared store that is down'])('on %s', (where) => {
   test.each(Object.entries(policies))(

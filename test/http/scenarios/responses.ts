@@ -384,6 +384,8 @@ export const responses = [
     "a store that is down gives 503 under 'deny'",
     async (serve, _framework, redis) => {
       const site = await serve({ ...burst, onStoreError: 'deny' }, { storeTimeout: 20 });
+      // A store that is still connecting would be given two seconds.
+      await site.send();
       redis.freeze();
       const refusal = await site.send().finally(() => redis.thaw());
       expect([refusal.status, refusal.headers['retry-after'], limitHeaders(refusal)]).toEqual([503, '1', {}]);
