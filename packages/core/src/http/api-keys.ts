@@ -5,7 +5,7 @@ import { withGetters } from '../identity/fields.js';
 import { digest, type Identity, identityError } from '../identity/identity.js';
 import type { Core } from '../limiter/core.js';
 import { KeySpellings, thirdSpelling } from '../limiter/key-spellings.js';
-import { type ConsumeCall, SYNCHRONOUS } from '../limiter/request.js';
+import { ConsumeCall, SYNCHRONOUS } from '../limiter/request.js';
 import type { CompiledPolicy } from '../policy/compile.js';
 import { andThen, type MaybePromise } from '../runtime/maybe-promise.js';
 import { detach } from '../runtime/text.js';
@@ -89,15 +89,7 @@ export class ApiKeys<Req> {
     if (known !== undefined && ageMs < this.#cacheMs)
       return this.#withKey(known.fields, known, key, hash, req);
     if (ageMs < KNOWN_MS) return this.#check(key, hash, req);
-    return this.#guess(key, hash, req, {
-      caller: SYNCHRONOUS,
-      decision,
-      identity: { ip },
-      policies: this.#guessing,
-      cost: undefined,
-      visitor: undefined,
-      total: undefined,
-    });
+    return this.#guess(key, hash, req, new ConsumeCall(SYNCHRONOUS, decision, { ip }, this.#guessing));
   }
 
   #check(key: string, hash: string, req: Req): MaybePromise<Identity | undefined> {

@@ -19,7 +19,7 @@ import type { Outcome } from './refusal.js';
 import { Responder } from './responder.js';
 import { CompiledRoute, type Route, type RouteOptions } from './route.js';
 import type { FrameworkView, RequestHead, RequestHeaders, Transport } from './transport.js';
-import { findStage, type HttpRequest, newRequest, type Visit } from './visit.js';
+import { findStage, HttpRequest, type Visit } from './visit.js';
 
 /** A CORS preflight carries no credentials, so this limit applies to it instead of the app's policies. */
 const PREFLIGHT = {
@@ -194,7 +194,7 @@ export class HttpGate<Req, Res> {
   #newStage(req: Req, res: Res, headers: RequestHeaders, visit: Visit | undefined): HttpRequest<Req, Res> {
     const first = visit as HttpRequest<unknown, unknown> | undefined;
     const decision = first?.decision ?? new RequestDecision(this.#core.amendments, true);
-    const request = newRequest(this.#responder, req, res, headers, decision, first?.latest ?? first);
+    const request = new HttpRequest(this.#responder, req, res, headers, decision, first?.latest ?? first);
     if (first === undefined) this.#framework.keep(req, res, request as Visit);
     else first.latest = request as HttpRequest<unknown, unknown>;
     return request;

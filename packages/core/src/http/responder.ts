@@ -10,7 +10,7 @@ import type { HttpOptions } from './options.js';
 import { type Outcome, Refusal } from './refusal.js';
 import { Tarpit } from './tarpit.js';
 import type { FrameworkView, Transport } from './transport.js';
-import { findStage, firstStage, type GateCaller, type HttpRequest, type Visit } from './visit.js';
+import { findStage, type GateCaller, type HttpRequest, type Visit } from './visit.js';
 
 /** CDNs and nginx obey these before `Cache-Control`. Each has the value that forbids storing. */
 const PROXY_CACHING = [
@@ -106,10 +106,7 @@ export class Responder<Req, Res> implements GateCaller {
   #reportStatus(request: HttpRequest<Req, Res>): void {
     if (!request.isNew) return;
     this.#transport.onStatus(request.req, request.res, (status) => {
-      const visitor = findStage(
-        firstStage(request as HttpRequest<unknown, unknown>) as Visit,
-        ({ caller }) => caller === this,
-      )?.visitor;
+      const visitor = findStage(request.first as Visit, ({ caller }) => caller === this)?.visitor;
       if (visitor !== undefined && request.decision.allowed) this.#core.detection?.answered(visitor, status);
     });
   }
@@ -131,9 +128,7 @@ export class Responder<Req, Res> implements GateCaller {
    * Arranges to release permits, and to refund the policies that count by status, when the handler's work ends.
    * Returns false if the client has already disconnected.
    */
-  #watchEnd(request: HttpRequest<Req, Res>): boolean {
-    const { req, res, decision } = request;
-    const first = firstStage(request as HttpRequest<unknown, unknown>);
+  #watchEnd({ req, res, decision, first }: HttpRequest<Req, Res>): boolean {
     if (first.onHandled !== undefined) return true;
     // Nobody would read the answer, and a handler that waits for the body would never end.
     if (this.#transport.isGone(req, res)) return false;

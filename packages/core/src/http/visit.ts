@@ -26,91 +26,58 @@ export interface GateCaller extends Caller<Outcome> {
   readonly gate: object;
 }
 
+const NO_POLICIES: readonly CompiledPolicy[] = [];
+
 /**
  * The record of one stage, which is one pass of a request through a gate. A request has a further stage when it meets
  * the gate again for a route's policies, or meets a second limiter. The adapter keeps the first record as the
  * `Visit`.
  */
-export interface HttpRequest<Req, Res> extends LimitRequest<Outcome> {
-  readonly caller: GateCaller;
-  readonly req: Req;
-  readonly res: Res;
-  readonly headers: RequestHeaders;
-  /** The record of the previous stage. */
-  readonly previous: HttpRequest<unknown, unknown> | undefined;
+export class HttpRequest<Req, Res> implements LimitRequest<Outcome> {
   /** The record of the latest stage. It is set only on the first record. */
-  latest: HttpRequest<unknown, unknown> | undefined;
-  onHandled: OnHandled | undefined;
+  latest: HttpRequest<unknown, unknown> | undefined = undefined;
+  onHandled: OnHandled | undefined = undefined;
 
   // A gate works these out once for a request, and its later stages reuse them.
-  ip: string;
-  exempt: boolean;
+  ip = NO_ADDRESS;
+  exempt = false;
   /** The identity fields of a verified API key. */
-  keyFields: Identity | undefined;
-  visitor: Visitor | undefined;
+  keyFields: Identity | undefined = undefined;
+  visitor: Visitor | undefined = undefined;
   /** Whether detection has marked the request. */
-  isRisky: boolean;
+  isRisky = false;
   /** What the gate's `cost` option gave. */
-  appCost: Cost | undefined;
+  appCost: Cost | undefined = undefined;
 
   /** Whether this is the first time that the request meets this gate. */
-  isNew: boolean;
-  isPreflight: boolean;
+  isNew = true;
+  isPreflight = false;
   /** The route whose own policies and callbacks apply in this stage. */
-  route: CompiledRoute<Req> | undefined;
+  route: CompiledRoute<Req> | undefined = undefined;
+  identity!: Identity;
   /** The identity with the fields of the route's own `identify`. */
-  routeIdentity: Identity | undefined;
-  routeCost: Cost | undefined;
-  policies: readonly CompiledPolicy[];
-  cost: Cost | undefined;
-  total: Cost | undefined;
+  routeIdentity: Identity | undefined = undefined;
+  routeCost: Cost | undefined = undefined;
+  policies = NO_POLICIES;
+  cost: Cost | undefined = undefined;
+  total: Cost | undefined = undefined;
   /** It is set once the request waits in a queue. */
-  waiting: { readonly signal: AbortSignal; stop(): void } | undefined;
-}
+  waiting: { readonly signal: AbortSignal; stop(): void } | undefined = undefined;
 
-const NOBODY: Identity = Object.freeze({});
-const NO_POLICIES: readonly CompiledPolicy[] = [];
+  constructor(
+    readonly caller: GateCaller,
+    readonly req: Req,
+    readonly res: Res,
+    readonly headers: RequestHeaders,
+    readonly decision: RequestDecision,
+    /** The record of the previous stage. */
+    readonly previous: HttpRequest<unknown, unknown> | undefined,
+  ) {}
 
-/** Makes the record of a stage that has not worked anything out yet. */
-export function newRequest<Req, Res>(
-  caller: GateCaller,
-  req: Req,
-  res: Res,
-  headers: RequestHeaders,
-  decision: RequestDecision,
-  previous: HttpRequest<unknown, unknown> | undefined,
-): HttpRequest<Req, Res> {
-  return {
-    caller,
-    decision,
-    identity: NOBODY,
-    policies: NO_POLICIES,
-    cost: undefined,
-    visitor: undefined,
-    total: undefined,
-    req,
-    res,
-    headers,
-    previous,
-    latest: undefined,
-    onHandled: undefined,
-    ip: NO_ADDRESS,
-    exempt: false,
-    keyFields: undefined,
-    isRisky: false,
-    appCost: undefined,
-    isNew: true,
-    isPreflight: false,
-    route: undefined,
-    routeIdentity: undefined,
-    routeCost: undefined,
-    waiting: undefined,
-  };
-}
-
-/** The record that the adapter keeps. */
-export function firstStage(request: HttpRequest<unknown, unknown>): HttpRequest<unknown, unknown> {
-  return request.previous === undefined ? request : firstStage(request.previous);
+  /** The record that the adapter keeps. */
+  get first(): HttpRequest<unknown, unknown> {
+    return this.previous?.first ?? (this as HttpRequest<unknown, unknown>);
+  }
 }
 
 /** The record of the latest stage that `isWanted` accepts. */

@@ -21,7 +21,7 @@ import type { Decision } from './decision.js';
 import type { CloseOptions, ConsumeOptions, Limiter, ReloadOptions, TrustOptions, Who } from './limiter.js';
 import type { BanOptions, PolicyChoice } from './operator.js';
 import { type LimiterOptions, limiterOptionsSchema } from './options.js';
-import { AWAITED, type Caller, type ConsumeCall, JOB, LOGGED, SYNCHRONOUS } from './request.js';
+import { AWAITED, type Caller, ConsumeCall, JOB, LOGGED, SYNCHRONOUS } from './request.js';
 import { RequestDecision } from './request-decision.js';
 
 const anything = v.optional(v.unknown());
@@ -264,8 +264,7 @@ class PublicLimiter implements Limiter {
     const policies =
       options?.policies === undefined ? registry.appFor(identity) : registry.select(options.policies);
     const decision = new RequestDecision(amendments, false);
-    const cost = options?.cost;
-    return { caller, decision, identity, policies, cost, visitor, total: undefined, signal: options?.signal };
+    return new ConsumeCall(caller, decision, identity, policies, options?.cost, options?.signal, visitor);
   }
 }
 

@@ -280,7 +280,7 @@ describe('operators', () => {
       }),
     ]);
     expect(limiter.describe().map(({ summary }) => summary)).toEqual([
-      'Up to 1000 tokens (pro: 5000) per calendar month (UTC) for each tenant, where tenant is present. Beyond that, requests get 429 with Retry-After. If the store is down, each server enforces the limit on its own.',
+      'Up to 1000 tokens (pro: 5000) per calendar month (UTC) for each tenant, where tenant is present. Beyond that, requests get 429 with Retry-After. If the store is down, each server admits its share of what was left of the limit.',
       'Up to 1 request per 1 minute for each client, where apiKey is one of a private list. Beyond that, requests wait up to 2 seconds, then get 429 with Retry-After. Being refused 3 times within 1 minute earns a ban of 15 minutes, then 1 day. If the store is down, requests get 503.',
     ]);
   });

@@ -6,17 +6,17 @@ import type { MaybePromise } from '../runtime/maybe-promise.js';
 import type { RequestDecision } from './request-decision.js';
 
 /**
- * One request, or one stage of an HTTP request, as the engine is asked about it. It is plain data, because V8 makes an
- * object literal in one step, where a constructor sets its fields one by one.
+ * One request, or one stage of an HTTP request, as the engine is asked about it. Its implementations are classes. After
+ * a burst of waiting requests V8 would allocate a literal in the old generation, where it keeps all that it refers to.
  */
 export interface LimitRequest<Result> {
   readonly caller: Caller<Result>;
   readonly decision: RequestDecision;
   identity: Identity;
   readonly policies: readonly CompiledPolicy[];
-  readonly cost: Cost | undefined;
+  readonly cost?: Cost | undefined;
   /** Who sent the request, as detection sees it. It is absent where that is off. */
-  readonly visitor: Visitor | undefined;
+  readonly visitor?: Visitor | undefined;
   /** The request's total cost, where earlier stages have charged for it already. */
   readonly total: Cost | undefined;
   /** The `signal` option of `consume` or `schedule`. */
@@ -42,7 +42,19 @@ export interface Caller<Result> {
 }
 
 /** A request that does not come over HTTP. */
-export type ConsumeCall = LimitRequest<RequestDecision>;
+export class ConsumeCall implements LimitRequest<RequestDecision> {
+  readonly total = undefined;
+
+  constructor(
+    readonly caller: Caller<RequestDecision>,
+    readonly decision: RequestDecision,
+    public identity: Identity,
+    readonly policies: readonly CompiledPolicy[],
+    readonly cost?: Cost,
+    readonly signal?: AbortSignal,
+    readonly visitor?: Visitor,
+  ) {}
+}
 
 /** The caller of `consume`. */
 export const AWAITED: Caller<RequestDecision> = {

@@ -52,7 +52,7 @@ export interface PolicyDescription {
 }
 
 const OUTAGE: Record<StoreErrorMode, string> = {
-  local: 'each server enforces the limit on its own',
+  local: 'each server admits its share of what was left of the limit',
   allow: 'the limit is not enforced',
   deny: 'requests get 503',
 };
