@@ -187,6 +187,11 @@ export class Events {
     return this.#listeners.refused.length > 0 || this.#log.hasLogger;
   }
 
+  /** Whether there is a `timing` listener. The log never takes these events. */
+  get reportsTimings(): boolean {
+    return this.#listeners.timing.length > 0;
+  }
+
   /** Emits an event. `describe` builds it, and is called only if it will be logged or has a listener. */
   emit<Name extends EventName>(name: Name, describe: () => LimiterEvents[Name]): void {
     const listeners = this.#listeners[name];

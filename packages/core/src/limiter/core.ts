@@ -284,10 +284,11 @@ export class Core {
             error: error instanceof Error ? error : new Error(String(error)),
           })),
         recovered: (outageMs) => events.emit('recovered', () => ({ outageMs })),
-        called: (durationMs, failed) => {
+        wantsDurations: () => events.reportsTimings,
+        called: (failed, durationMs) => {
           storeCalls.calls++;
           if (failed) storeCalls.errors++;
-          events.emit('timing', () => ({ of: 'store', durationMs, failed }));
+          if (durationMs !== undefined) events.emit('timing', () => ({ of: 'store', durationMs, failed }));
         },
         outboxFull: () =>
           log.problem(

@@ -49,7 +49,7 @@ export class SqliteDriver implements SqlDriver {
   }
 
   transact(ids: readonly string[], change: Change, deadline: Deadline): void {
-    if (ids.length === 1 && this.#replaceLastSeen(ids[0] as string, change, deadline)) return;
+    if (ids.length === 1 && this.#replaceLastSeen(ids[0] as string, change)) return;
     let hasWritten = false;
     const work = (): void => {
       this.#dropStaleRows();
@@ -85,15 +85,14 @@ export class SqliteDriver implements SqlDriver {
   /**
    * Writes one counter on condition that it is as this store last saw it, and gives whether it did so. That saves
    * checking the whole cache, and changing the busy timeout. The condition needs no id, because a counter's value has
-   * a random generation that tells it from any other.
+   * a random generation that tells it from any other. The batch has just checked the deadline, and nothing here waits.
    */
-  #replaceLastSeen(id: string, change: Change, deadline: Deadline): boolean {
+  #replaceLastSeen(id: string, change: Change): boolean {
     const seen = this.#cache.get(id);
     const now = Date.now();
     if (seen === undefined || !this.#connection.isInWalMode(now)) return false;
     const write = change([seen], now)[0];
-    if (write?.state === undefined || write.deleteAt !== seen.deleteAt || deadline.leftMs() <= 0)
-      return false;
+    if (write?.state === undefined || write.deleteAt !== seen.deleteAt) return false;
     const { changes } = this.#connection.writeInWalMode(() =>
       this.#statements.replace.run(write.value, write.expiresAt, seen.position, seen.value, seen.expiresAt),
     );

@@ -16,8 +16,10 @@ const LONG_TIMEOUT_MS = 2000;
 const DRAIN_RETRY_MS = 50;
 
 export interface FailoverListener extends Omit<BreakersListener, 'answering'> {
+  /** Whether anybody wants to know how long calls take. If not, each call saves two readings of the clock. */
+  wantsDurations(): boolean;
   /** One call to the store has ended. */
-  called(durationMs: number, failed: boolean): void;
+  called(failed: boolean, durationMs: number | undefined): void;
   outboxFull(): void;
   /** Units of a quota were served and have not reached the store or, unless that is `certain`, may not have. */
   unbilled(check: PolicyCheck, units: number, certain: boolean): void;
@@ -222,13 +224,13 @@ export class Failover implements Backend, RecordAccess {
     });
     const pending: PendingCall = { call, stacks: [], answered };
     const { clock } = this.#deadlines;
-    const startedAt = clock.now();
+    const startedAt = this.#listener.wantsDurations() ? clock.now() : undefined;
     let replaced: Replaced[] | undefined;
     const end = (failed: boolean): PolicyCheck[][] => {
       this.#pending.splice(this.#pending.indexOf(pending), 1);
       countdown.forget(expire);
       resolve();
-      this.#listener.called(clock.now() - startedAt, failed);
+      this.#listener.called(failed, startedAt === undefined ? undefined : clock.now() - startedAt);
       // The countdown outlives the call, and must not hold on to its checks.
       return pending.stacks.splice(0);
     };
