@@ -146,3 +146,22 @@ test.each([
 ])('wrong options stop the start: %j', async (options, path) => {
   await expect(Fastify().register(rateLimit, options).ready()).rejects.toMatchObject({ path });
 });
+
+test.each([
+  ['names and values in turn', ['set-cookie', 'a=1', 'set-cookie', 'b=2', 'RateLimit-Reset', '7']],
+  [
+    'pairs',
+    [
+      ['set-cookie', 'a=1'],
+      ['set-cookie', 'b=2'],
+      ['RateLimit-Reset', '7'],
+    ],
+  ],
+])('a hijacked reply keeps all headers of a list of %s, and gets the limit too', async (_form, list) => {
+  const app = fastify();
+  await app.register(rateLimit, { policies: api });
+  app.get('/', (_request, reply) => void reply.hijack().raw.writeHead(200, list).end());
+  const { headers } = await fetch(await app.listen({ host: '127.0.0.1', port: 0 }));
+  expect(headers.getSetCookie()).toEqual(['a=1', 'b=2']);
+  expect([headers.get('ratelimit-remaining'), headers.get('ratelimit-reset')]).toEqual(['99', '7']);
+});

@@ -114,6 +114,7 @@ describe.each([
     ['a record', (res) => res.writeHead(201, { 'RateLimit-Limit': '9', 'set-cookie': ['a=1', 'b=2'] })],
     ['a message', (res) => res.writeHead(201, 'Made', { 'set-cookie': ['a=1', 'b=2'] })],
     ['a list', (res) => res.writeHead(201, ['set-cookie', ['a=1', 'b=2']])],
+    ['a list that repeats a name', (res) => res.writeHead(201, ['set-cookie', 'a=1', 'Set-Cookie', 'b=2'])],
     ['no call', (res) => Object.assign(res.setHeader('set-cookie', ['a=1', 'b=2']), { statusCode: 201 })],
   ])('on Node, a handler that writes its own head with %s sends each header once', async (_form, write) => {
     const app = new Hono().use(rateLimit(api)).get('/', (c) => {

@@ -21,6 +21,7 @@ export { LEARNING_MINUTES } from './detection/share.js';
 export { DistinctSketch } from './events/distinct.js';
 export { walkForwarded } from './http/forwarded.js';
 export { limiterFor } from './http/limits.js';
+export { groupHeaders } from './http/node/header-list.js';
 export { toRouteOptions } from './http/route.js';
 export { compileTrust, isPrivate } from './http/trust.js';
 export { parseAddress } from './identity/address.js';

@@ -1,5 +1,6 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Framework, ProxySetting, Visit } from 'headgate/adapter';
+import { groupHeaders } from 'headgate/internal';
 
 export const VISIT = Symbol('headgate.visit');
 export const REPLY = Symbol('headgate.reply');
@@ -14,11 +15,11 @@ const OWN_HEADER = /^(?:(?:x-)?ratelimit|access-control-expose-headers$)/;
 function writeHead(reply: FastifyReply, original: (...args: never) => unknown, ...args: unknown[]): unknown {
   const { raw } = reply;
   const given = args[1] as Record<string, unknown> | undefined;
-  if ((given?.['ratelimit-limit'] ?? given?.ratelimit ?? given?.['x-ratelimit-limit']) === undefined) {
-    for (const [name, value] of Object.entries(reply.getHeaders()))
-      if (value !== undefined && OWN_HEADER.test(name) && !raw.headersSent) raw.setHeader(name, value);
-  }
-  return original.apply(raw, args as never);
+  if ((given?.['ratelimit-limit'] ?? given?.ratelimit ?? given?.['x-ratelimit-limit']) !== undefined)
+    return original.apply(raw, args as never);
+  for (const [name, value] of Object.entries(reply.getHeaders()))
+    if (value !== undefined && OWN_HEADER.test(name) && !raw.headersSent) raw.setHeader(name, value);
+  return original.apply(raw, args.map(groupHeaders) as never);
 }
 
 /** Tells the core how to read and write Fastify's requests and replies. */

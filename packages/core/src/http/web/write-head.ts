@@ -1,4 +1,5 @@
 import type { RawResponse } from '../node/framework.js';
+import { groupHeaders } from '../node/header-list.js';
 import type { PendingHeaders } from './pending-headers.js';
 
 type WriteHead = (this: RawResponse, status: number, ...rest: unknown[]) => unknown;
@@ -26,6 +27,8 @@ export function addOnWriteHead(response: RawResponse, pending: PendingHeaders): 
       append: (name, value) =>
         void response.setHeader(name, [response.getHeader(name) ?? [], value].flat().join(', ')),
     });
-    return isRecord ? writeHead.call(response, status) : writeHead.call(response, status, given, last);
+    return isRecord
+      ? writeHead.call(response, status)
+      : writeHead.call(response, status, groupHeaders(given), groupHeaders(last));
   }) as never;
 }
