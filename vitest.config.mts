@@ -17,8 +17,8 @@ export default defineConfig({
   test: {
     include: ['packages/*/src/**/*.test.ts', 'test/**/*.test.ts'],
     exclude: ['**/node_modules/**', 'test/browser/**', 'test/runtimes/**'],
-    // Tests spend about half of their time waiting for servers and timers, so four workers suit even two cores.
-    maxWorkers: Math.max(4, availableParallelism() - 1),
+    // Most tests wait for servers, so two workers suit even two cores. More would starve the tests that run on real time.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     testTimeout: 30_000,
     hookTimeout: 60_000,
   },
