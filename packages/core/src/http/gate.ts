@@ -209,9 +209,9 @@ export class HttpGate<Req, Res> {
     const { req, res, decision } = request;
     const address = this.#clients.find(req, head);
     request.ip = address?.text ?? NO_ADDRESS;
-    // A client can hide its address by resetting its socket. It is blocked then, and no longer waits for an answer.
+    // A client can hide its address by resetting its socket. With a block list, such a client is refused.
     if (this.#block !== undefined && (address ? this.#block.has(address) : this.#transport.isGone(req, res)))
-      this.#core.engine.refuseWithoutPolicy(decision, 'blocked');
+      this.#core.engine.refuseAndReport(decision, 'blocked');
     else if (this.#allow !== undefined && address !== undefined)
       request.exempt = this.#allow.has(address) && !this.#clients.foundProxy(head.headers);
   }

@@ -23,7 +23,7 @@ const PROXY_CACHING = [
 export class Responder<Req, Res> implements GateCaller {
   readonly canWait = true;
   readonly isJob = false;
-  readonly status = undefined;
+  readonly assumedStatus = undefined;
   readonly gate: object;
   readonly #framework: FrameworkView<Req, Res>;
   readonly #transport: Transport<Req, Res>;
@@ -54,10 +54,10 @@ export class Responder<Req, Res> implements GateCaller {
   }
 
   /**
-   * A request may be amended if it has a quota, which may be billed from, or if it is likely to be refunded or settled
+   * `close({ drain })` waits for a request if it has a quota, which may be billed from, or if it is likely to be refunded or settled
    * because it has a cost, a permit or a policy that counts by status.
    */
-  mayAmend({ cost, policies }: HttpRequest<Req, Res>): boolean {
+  delaysDrain({ cost, policies }: HttpRequest<Req, Res>): boolean {
     return (
       cost !== undefined || policies.some(({ kind, followsOutcome }) => kind === 'quota' || followsOutcome)
     );

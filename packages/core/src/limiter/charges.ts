@@ -112,7 +112,7 @@ export class Charges {
     });
   }
 
-  /** The store's latest answer about the policy of `latest`, which is that to the last overrun if there is one. */
+  /** Gives the store's answer to the policy's last extra charge, or `latest` if there was none. */
   lastAnswer(latest: PolicyCheck): PolicyCheck {
     const { policy, calendar } = latest.rule;
     // An overrun that was settled after the period's end is answered with the next period's usage.

@@ -196,7 +196,7 @@ export class Core {
     for (const each of [this.#bans.listed, this.#rangeBans.stored, this.overrides.stored]) each.clear();
     for (const each of [this.#warnings, this.hotKeys]) each.clear();
     this.detection?.clear();
-    this.#queues.review();
+    this.#queues.restart();
   }
 
   stats(): Stats {

@@ -56,7 +56,11 @@ function assertConsumeOptions(options: ConsumeOptions, known: CostNames): void {
 
 function copyOf(options: ConsumeOptions): ConsumeOptions {
   const { cost, policies } = options;
-  return { ...options, ...structuredClone({ cost, policies }) };
+  return {
+    ...options,
+    cost: typeof cost === 'object' ? { ...cost } : cost,
+    policies: Array.isArray(policies) ? [...policies] : policies,
+  };
 }
 
 class PublicLimiter implements Limiter {
@@ -90,7 +94,11 @@ class PublicLimiter implements Limiter {
       const call = this.#callFor(who, options, AWAITED);
       call.signal?.throwIfAborted();
       const decided = this.#core.engine.decide(call);
-      return decided === call.decision ? call.decision.promised() : (decided as Promise<never>);
+      if (decided === call.decision) return call.decision.promised();
+      // The caller may reuse its object meanwhile. An instance of a class is not copied, since it would lose its getters.
+      if (call.identity === who && Object.getPrototypeOf(who) === Object.prototype)
+        call.identity = { ...who };
+      return decided as Promise<never>;
     } catch (error) {
       return Promise.reject(error);
     }
@@ -114,7 +122,10 @@ class PublicLimiter implements Limiter {
       const identity = { ...withGetters(toIdentity(who), this.#core.registry.fieldNames) };
       if (options !== undefined) assertConsumeOptions(options, this.#core.registry);
       const kept = options && copyOf(options);
-      const client = [kept?.policies, this.#core.registry.clientOf(identity)];
+      const client = [
+        kept?.policies && this.#core.registry.select(kept.policies).map(({ name }) => name),
+        this.#core.registry.clientOf(identity),
+      ];
       return this.#core.scheduler.schedule(
         JSON.stringify(client),
         () => this.#callFor(identity, kept, JOB),
@@ -257,7 +268,7 @@ class PublicLimiter implements Limiter {
     const { registry, amendments, detection } = this.#core;
     if (options !== undefined) assertConsumeOptions(options, registry);
     let identity = toIdentity(who);
-    // A job is the app's own work, and no traffic to judge.
+    // Detection ignores scheduled jobs, which are the app's own work.
     const visitor = caller.isJob ? undefined : detection?.visitorOf(identity, identity.userAgent);
     if (visitor !== undefined && detection?.observe(visitor, identity))
       identity = { ...withGetters(identity, registry.fieldNames), risk: identity.risk ?? 'high' };

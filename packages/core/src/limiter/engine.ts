@@ -38,7 +38,7 @@ export interface EngineFeatures {
   readonly policyFeatures: PolicyFeatures;
   readonly shedder: Shedder | undefined;
   readonly detection: Detection | undefined;
-  /** It is absent on a local store, where `close` has nothing to send and so need not wait for requests. */
+  /** Counts the requests that `close` waits for. It is absent on a local store, where `close` has nothing to send. */
   readonly running: RunningRequests | undefined;
   readonly events: Events;
   readonly counts: DecisionCounts;
@@ -93,7 +93,7 @@ export class Engine {
       const check = new PolicyCheck(NO_KEY, policy.limitForRequest(identity), policy.op, units);
       policy.keys.locate(identity, check);
       if (overrides.entries.size > 0) overrides.apply(check);
-      if (!policy.plain) adjust(check, request);
+      if (!policy.plain) applyRolloutAndPacing(check, request);
       checks[size++] = check;
     }
     const applying = size < checks.length ? checks.slice(0, size) : checks;
@@ -113,7 +113,7 @@ export class Engine {
   }
 
   /** Refuses a request that no policy has decided, because of overload, the `block` list or a banned range. */
-  refuseWithoutPolicy(
+  refuseAndReport(
     decision: RequestDecision,
     reason: 'overload' | 'blocked' | 'banned',
     retryAfterMs?: number,
@@ -133,9 +133,10 @@ export class Engine {
       if (check.waitMs === 0 && check.need === check.cost) check.space.admitted++;
     }
     decision.record(amendments, identity, checks, caller.canWait);
-    if (visitor !== undefined && caller.status !== undefined)
-      this.#features.detection?.answered(visitor, caller.status);
-    if (running !== undefined && caller.mayAmend(request)) decision.charges.runningTicket ??= running.begin();
+    if (visitor !== undefined && caller.assumedStatus !== undefined)
+      this.#features.detection?.answered(visitor, caller.assumedStatus);
+    if (running !== undefined && caller.delaysDrain(request))
+      decision.charges.runningTicket ??= running.begin();
     return caller.decided(request);
   }
 
@@ -160,10 +161,6 @@ export class Engine {
   // The methods below are off the common path. They run only for requests that use their feature.
 
   async #decideAfter<Result>(request: LimitRequest<Result>, wait: Promise<void>): Promise<Result> {
-    // The identity is copied, because the caller may reuse the object meanwhile. An instance of a class is not, because
-    // a copy would lose its getters.
-    if (Object.getPrototypeOf(request.identity) === Object.prototype)
-      request.identity = { ...request.identity };
     await wait;
     request.signal?.throwIfAborted();
     this.#whenStarted = undefined;
@@ -186,14 +183,14 @@ export class Engine {
 
   #isInBannedRange({ decision, identity }: LimitRequest<unknown>, checks: readonly PolicyCheck[]): boolean {
     const leftMs = this.#features.rangeBans.msLeft(identity, checks);
-    if (leftMs > 0) this.refuseWithoutPolicy(decision, 'banned', leftMs);
+    if (leftMs > 0) this.refuseAndReport(decision, 'banned', leftMs);
     return leftMs > 0;
   }
 
   #isShed({ decision, identity }: LimitRequest<unknown>, shedder: Shedder): boolean {
     const { charges } = decision;
     charges.shedTicket ??= shedder.admit(priorityOf(identity));
-    if (charges.shedTicket === undefined) this.refuseWithoutPolicy(decision, 'overload', UNKNOWN_WAIT_MS);
+    if (charges.shedTicket === undefined) this.refuseAndReport(decision, 'overload', UNKNOWN_WAIT_MS);
     return charges.shedTicket === undefined;
   }
 
@@ -221,7 +218,7 @@ function canBeHeld({ caller, identity, decision }: LimitRequest<unknown>): boole
 }
 
 /** Applies the policy's `shadow` or `rollout` to a check, and sets how far ahead a leaky bucket may book it. */
-function adjust(check: PolicyCheck, request: LimitRequest<unknown>): void {
+function applyRolloutAndPacing(check: PolicyCheck, request: LimitRequest<unknown>): void {
   shadowUnlessEnforced(check);
   if (check.rule.policy.paced && check.op <= Op.Attempt)
     check.rule = bookedAhead(check.rule, check.cost, request.caller);

@@ -243,3 +243,32 @@ describe('inputs', () => {
     );
   });
 });
+
+test('clear books the requests of a paced queue again, in their order', async () => {
+  const { clock, limiter } = start({ ...paced, window: '10s' });
+  const startedAt = clock.now();
+  const departures = [];
+  const send = (name) => limiter.consume('x').then(() => departures.push([name, clock.now() - startedAt]));
+  for (const name of 'abc') send(name);
+  await turn();
+  limiter.clear();
+  send('d');
+  for (let step = 0; step < 4; step++) {
+    await turn();
+    clock.advance(10_000);
+  }
+  expect(departures).toEqual([
+    ['a', 0],
+    ['b', 0],
+    ['c', 10_000],
+    ['d', 20_000],
+  ]);
+});
+
+test('a decision keeps its identity when the caller reuses the object', async () => {
+  const { limiter } = startShared({ name: 'api', limit: 5, window: '1m' });
+  await limiter.consume('first');
+  const who = {};
+  const pending = ['a', 'b'].map((user) => limiter.consume(Object.assign(who, { user })));
+  expect((await Promise.all(pending)).map(({ identity }) => identity.user)).toEqual(['a', 'b']);
+});

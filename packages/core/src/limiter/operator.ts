@@ -287,8 +287,8 @@ export class Operator {
 }
 
 /**
- * The store is asked under the plain calendar, so that is the period that it gives a client with no usage. This puts
- * the client's own period in its place, from the `given` date or else the stored one.
+ * Replaces the calendar's period in an answer with the client's anchored period, for a client that has no usage yet.
+ * The anchor is the `given` date, or else the stored one.
  */
 function inOwnPeriod(check: PolicyCheck, given: number | undefined): PolicyCheck {
   const { calendar, policy } = check.rule;

@@ -83,8 +83,8 @@ export class PolicyFeatures {
     if (isShadow(check)) return check.waitMs > 0 ? this.#reportShadow(check, admitted) : undefined;
     const warned = policy.warnAt.length > 0 ? warnings.consider(check) : undefined;
     // A job that will ask again, or a request that `close` has removed from its queue, does not count towards a ban.
-    const isBlameless = isJob || (policy.queue !== undefined && queues.capacity.closed);
-    return check.waitMs > 0 && policy.ban && !isBlameless
+    const skipsStrike = isJob || (policy.queue !== undefined && queues.capacity.closed);
+    return check.waitMs > 0 && policy.ban && !skipsStrike
       ? whenAll([warned, bans.strike(check, policy.ban)])
       : warned;
   }

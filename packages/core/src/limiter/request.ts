@@ -6,8 +6,8 @@ import type { MaybePromise } from '../runtime/maybe-promise.js';
 import type { RequestDecision } from './request-decision.js';
 
 /**
- * One request, or one stage of an HTTP request, as the engine is asked about it. Its implementations are classes. After
- * a burst of waiting requests V8 would allocate a literal in the old generation, where it keeps all that it refers to.
+ * One request, or one stage of an HTTP request, as the engine is asked about it. Its implementations are classes,
+ * because after a burst V8 allocates object literals in the old generation, which delays their collection.
  */
 export interface LimitRequest<Result> {
   readonly caller: Caller<Result>;
@@ -30,13 +30,13 @@ export interface Caller<Result> {
   /** Whether it runs the jobs of `schedule`, which wait for every policy and for as long as it takes. */
   readonly isJob: boolean;
   /** The status that detection learns for an admitted request. It is absent where the caller reports the real one. */
-  readonly status: number | undefined;
+  readonly assumedStatus: number | undefined;
   /** The identity that a policy sees. A route's own fields are only for the route's policies. */
   identityFor(request: LimitRequest<Result>, policy: CompiledPolicy): Identity;
   /** Gives a signal that aborts when the caller gives up. It is slow to make, so only a waiting request asks for it. */
   signalOf(request: LimitRequest<Result>): AbortSignal | undefined;
   /** Whether `close({ drain })` should wait for the request, because it may still be refunded, settled or released. */
-  mayAmend(request: LimitRequest<Result>): boolean;
+  delaysDrain(request: LimitRequest<Result>): boolean;
   /** Is called once the decision is complete. `Engine.decide` returns its result. */
   decided(request: LimitRequest<Result>): MaybePromise<Result>;
 }
@@ -61,11 +61,11 @@ export const AWAITED: Caller<RequestDecision> = {
   canWait: true,
   isJob: false,
   // Without a status for admitted calls, a few refusals would be a client's whole record.
-  status: 200,
+  assumedStatus: 200,
   identityFor: ({ identity }) => identity,
   signalOf: ({ signal }) => signal,
   // A call with a cost may be settled later, and one with a permit has to be released.
-  mayAmend: ({ cost, decision }) =>
+  delaysDrain: ({ cost, decision }) =>
     cost !== undefined || decision.checks.some(({ rule }) => rule.policy.kind === 'concurrency'),
   decided: ({ decision }) => decision,
 };
@@ -74,7 +74,7 @@ export const AWAITED: Caller<RequestDecision> = {
 export const SYNCHRONOUS: Caller<RequestDecision> = { ...AWAITED, canWait: false };
 
 /** The caller that replays an access log, and gives detection the statuses in it. */
-export const LOGGED: Caller<RequestDecision> = { ...SYNCHRONOUS, status: undefined };
+export const LOGGED: Caller<RequestDecision> = { ...SYNCHRONOUS, assumedStatus: undefined };
 
 /** The caller of `schedule`. `close({ drain })` waits for its running jobs. */
-export const JOB: Caller<RequestDecision> = { ...AWAITED, isJob: true, mayAmend: () => true };
+export const JOB: Caller<RequestDecision> = { ...AWAITED, isJob: true, delaysDrain: () => true };

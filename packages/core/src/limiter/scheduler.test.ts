@@ -191,3 +191,12 @@ test('a large job is not starved by small ones under two shared limits', async (
   await pass(1500, 10);
   expect(started.filter((line) => line.startsWith('large'))).toHaveLength(1);
 });
+
+test('a job takes the options that consume takes, and rejects the others with the same error', async () => {
+  const { limiter } = setUp({ name: 'api', limit: 10, window: '1s' });
+  const cost = new Proxy({ api: 4 }, {});
+  expect(await limiter.schedule('x', ({ remaining }) => remaining, { cost })).toBe(6);
+  await expect(limiter.schedule('x', () => {}, { policies: [{ limit: () => 1 }] })).rejects.toMatchObject({
+    code: 'HEADGATE_UNKNOWN_POLICY',
+  });
+});

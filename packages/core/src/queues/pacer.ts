@@ -115,6 +115,11 @@ export class Pacer {
     for (const queue of this.#queues.values()) this.#serve(queue);
   }
 
+  /** Books all waiting requests again, because the store has forgotten their bookings. */
+  rebookAll(): void {
+    for (const queue of this.#queues.values()) this.#serve(queue, true);
+  }
+
   /** Refuses all waiting requests, last first, because the store can refund only the last booking. */
   dismissAll(): void {
     for (const queue of this.#queues.values())
@@ -152,10 +157,10 @@ export class Pacer {
     this.#finish(leaver, false);
   }
 
-  #serve(queue: PacedQueue): void {
+  #serve(queue: PacedQueue, isForgotten = false): void {
     const { waiting } = queue;
     const now = this.#clock.now();
-    const hasChanged = waiting[0] !== undefined && isOutdated(waiting[0]);
+    const hasChanged = isForgotten || (waiting[0] !== undefined && isOutdated(waiting[0]));
     const notDue = hasChanged ? -1 : waiting.findIndex(({ booking }) => booking.at > now);
     const taken = waiting.splice(0, notDue < 0 ? waiting.length : notDue);
     this.#sleep(queue);

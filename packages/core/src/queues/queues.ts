@@ -41,6 +41,12 @@ export class Queues {
     this.#pacer.review();
   }
 
+  /** Has all waiting requests ask again, after the store was cleared. */
+  restart(): void {
+    this.waitQueues.wakeAll();
+    this.#pacer.rebookAll();
+  }
+
   /** Refuses all waiting requests, and queues no new ones. */
   close(): void {
     this.capacity.closed = true;

@@ -28,6 +28,7 @@ export class PolicyCheck implements Check, StoreKey {
   need: number;
   receipt: Receipt | undefined = undefined;
 
+  // The store's answer follows. `Step` and `Receipt` describe its fields.
   waitMs = 0;
   locked = false;
   /** The units that are still charged. Refunds lower it. */

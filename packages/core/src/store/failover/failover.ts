@@ -58,8 +58,8 @@ export class Failover implements Backend, RecordAccess {
   readonly #outbox: Outbox;
   /** The pending calls. A `Map`'s discarded hash tables would keep every decision in memory until a full collection. */
   readonly #pending: PendingCall[] = [];
-  /** The calls that have timed out, and that the store may or may not have applied. */
-  readonly #timedOut = new Set<readonly Replaced[]>();
+  /** The calls that have failed or timed out, and that the store may or may not have applied. */
+  readonly #unreconciled = new Set<readonly Replaced[]>();
   #closed = false;
 
   constructor(store: SharedStore, fallback: Fallback, { clock, timeoutMs, listener }: FailoverOptions) {
@@ -148,24 +148,24 @@ export class Failover implements Backend, RecordAccess {
   async close(until: number): Promise<void> {
     const { clock } = this.#deadlines;
     this.breakers.stop();
-    await this.#tryToSettle();
-    while (this.#hasUnsettledUsage() && clock.now() < until) {
+    await this.#tryToDeliver();
+    while (this.#hasUndeliveredUsage() && clock.now() < until) {
       await sleep(clock, Math.min(DRAIN_RETRY_MS, until - clock.now()), 'awaited');
-      await this.#tryToSettle();
+      await this.#tryToDeliver();
     }
     this.#closed = true;
     this.#outbox.abandon();
-    for (const replaced of this.#timedOut) this.#reportUncertain(replaced);
-    this.#timedOut.clear();
+    for (const replaced of this.#unreconciled) this.#reportUncertain(replaced);
+    this.#unreconciled.clear();
   }
 
-  #hasUnsettledUsage(): boolean {
-    return !this.#outbox.isEmpty || this.#timedOut.size > 0;
+  #hasUndeliveredUsage(): boolean {
+    return !this.#outbox.isEmpty || this.#unreconciled.size > 0;
   }
 
-  async #tryToSettle(): Promise<void> {
+  async #tryToDeliver(): Promise<void> {
     await this.pendingAnswered();
-    if (this.#hasUnsettledUsage()) await this.breakers.lastTry();
+    if (this.#hasUndeliveredUsage()) await this.breakers.lastTry();
     await this.#sendOutbox();
     // A recovery may have been sending the last part of the outbox.
     await this.pendingAnswered();
@@ -238,7 +238,7 @@ export class Failover implements Backend, RecordAccess {
       const stacks = end(true);
       this.breakers.fail(stacks.flat(), error);
       replaced = stacks.flatMap((stack) => this.#replaceAnswers(stack));
-      this.#timedOut.add(replaced);
+      this.#unreconciled.add(replaced);
       return replaced;
     };
     const expire = (): void => {
@@ -281,7 +281,7 @@ export class Failover implements Backend, RecordAccess {
   /** Makes the store's count agree with what the fallback served, now that the call's outcome is known. */
   #reconcile(replaced: readonly Replaced[], outcome: 'applied' | 'not applied' | 'unknown'): void {
     // If `close` has already reported this call as unbilled, correcting it now could bill it twice.
-    if (!this.#timedOut.delete(replaced)) return;
+    if (!this.#unreconciled.delete(replaced)) return;
     if (outcome === 'unknown') this.#reportUncertain(replaced);
     for (const [sent, used] of replaced) {
       if (outcome === 'applied') this.#correctLateCharge(sent, used);

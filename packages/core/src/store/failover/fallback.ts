@@ -15,7 +15,7 @@ import { type AgedUnits, followAnswer, newestUnits } from './last-seen.js';
 import { QuotaReports } from './quota-reports.js';
 
 const NO_REFUND: Refunder = { refund: (): undefined => undefined };
-const WHOLE: Share = { instances: 1, extra: 0 };
+const WHOLE: Share = { instances: 1, offset: 0 };
 /** The size of the fallback's copy. It is half a memory store's default, because it is kept even with no outage. */
 const MAX_BYTES = 2 ** 27;
 
@@ -125,7 +125,7 @@ export class Fallback {
   }
 
   /** Multiplies a check's cost by the number of instances, because the copy counts the usage of all of them. */
-  #scale(check: PolicyCheck, { instances, extra }: Share): PolicyCheck {
+  #scale(check: PolicyCheck, { instances, offset }: Share): PolicyCheck {
     const { rule } = check;
     const { policy } = rule;
     const reported = rule.calendar === undefined ? 0 : this.#quotas.usedBy(check);
@@ -137,7 +137,7 @@ export class Fallback {
     }
     // In this process a permit cannot outlive its holder, so it need never lapse.
     const windowMs = policy.kind === 'concurrency' && !rule.isSideCounter ? MAX_DURATION_MS : rule.windowMs;
-    const scaledRule = policy.withLimit(rule.limit, rule.capacity + extra, { ...rule, windowMs });
+    const scaledRule = policy.withLimit(rule.limit, rule.capacity + offset, { ...rule, windowMs });
     const scaled = new PolicyCheck(check, scaledRule, check.op, Math.min(check.cost * instances, CEILING));
     scaled.need = Math.min(check.need * instances, CEILING);
     if (rule.calendar !== undefined) scaled.receipt = check.receipt;

@@ -19,12 +19,12 @@ interface Member {
 }
 
 /**
- * This instance's part of a limit during an outage. Of `n` units it admits ⌊(n + `extra`) ÷ `instances`⌋. Each
- * instance has another `extra`, from 0 up to `instances` − 1, so the parts add up to exactly `n`.
+ * This instance's part of a limit during an outage. Of `n` units it admits ⌊(n + `offset`) ÷ `instances`⌋. Each
+ * instance has another `offset`, from 0 up to `instances` − 1, so the parts add up to exactly `n`.
  */
 export interface Share {
   readonly instances: number;
-  readonly extra: number;
+  readonly offset: number;
 }
 
 /** Counts the instances that share a store, by a heartbeat that each writes to it. */
@@ -72,12 +72,12 @@ export class Instances {
     const { count, rank } = this.#rankIn(policy);
     // If the `instances` option differs from the count, the ranks cannot be trusted, so every share is rounded up.
     if (this.#given !== undefined && this.#given !== count)
-      return { instances: this.#given, extra: this.#given - 1 };
+      return { instances: this.#given, offset: this.#given - 1 };
     // The key's hash rotates the ranks, so that the remainder of the division goes to other instances for each client.
-    const extra = count === 1 ? 0 : (rank + crc32(key)) % count;
-    return burst < count && burst + extra >= count
-      ? { instances: burst, extra: 0 }
-      : { instances: count, extra };
+    const offset = count === 1 ? 0 : (rank + crc32(key)) % count;
+    return burst < count && burst + offset >= count
+      ? { instances: burst, offset: 0 }
+      : { instances: count, offset };
   }
 
   /** Writes this instance's heartbeat. */

@@ -10,7 +10,7 @@ import type { AgedUnits } from './last-seen.js';
 
 /** How many keys the outbox holds before it drops new ones. Quotas get more room, because users bill from them. */
 const MAX_DEBTS = { quota: 1_000_000, rate: 200_000 };
-const MAX_AMENDMENTS = 100_000;
+const MAX_DEFERRED = 100_000;
 /** The outbox is sent a part at a time, so that it does not make live requests miss their deadline. */
 const SENT_AT_ONCE = 256;
 
@@ -97,7 +97,7 @@ class Debt implements Refunder, StoreKey {
 }
 
 /** A refund of a charge that the store made, or one of a ban's operations, with the time at which it was made. */
-interface Amendment {
+interface DeferredCheck {
   readonly check: PolicyCheck;
   readonly madeAt: number;
 }
@@ -106,14 +106,14 @@ interface Amendment {
 export class Outbox {
   readonly #context: OutboxContext;
   readonly #debts = new KeyedMap<Debt>();
-  #amendments: Amendment[] = [];
+  #deferred: DeferredCheck[] = [];
 
   constructor(context: OutboxContext) {
     this.#context = context;
   }
 
   get isEmpty(): boolean {
-    return this.#debts.size === 0 && this.#amendments.length === 0;
+    return this.#debts.size === 0 && this.#deferred.length === 0;
   }
 
   /** Takes a check that the fallback answered, and that the store is known not to have applied. */
@@ -126,13 +126,13 @@ export class Outbox {
 
   /** Sends the entries whose keys `canSend` accepts. If the store does not apply one, it comes back through `keep`. */
   async send(canSend: (key: string) => boolean): Promise<void> {
-    const due = this.#amendments.filter(({ check }) => canSend(check.key));
-    this.#amendments = this.#amendments.filter(({ check }) => !canSend(check.key));
+    const due = this.#deferred.filter(({ check }) => canSend(check.key));
+    this.#deferred = this.#deferred.filter(({ check }) => !canSend(check.key));
     const items = [...due, ...this.#debts.values().filter(({ key }) => canSend(key))];
     for (let at = 0; at < items.length; at += SENT_AT_ONCE) {
       const sendings = items.slice(at, at + SENT_AT_ONCE).map((item) => {
         if (item instanceof Debt) return canSend(item.key) ? this.#sendDebt(item) : undefined;
-        return canSend(item.check.key) ? this.#sendAmendment(item) : this.#amendments.push(item);
+        return canSend(item.check.key) ? this.#sendDeferred(item) : this.#deferred.push(item);
       });
       await Promise.all(sendings);
     }
@@ -141,17 +141,17 @@ export class Outbox {
   /** Drops all entries, and reports those of quotas as lost. */
   abandon(): void {
     for (const debt of this.#debts.values()) this.#lose(debt);
-    for (const { check } of this.#amendments.splice(0)) this.#loseAmendment(check);
+    for (const { check } of this.#deferred.splice(0)) this.#loseDeferred(check);
   }
 
   #amend(answered: PolicyCheck): void {
     const check = answered.again();
     check.key = detach(check.key);
-    if (this.#amendments.length < MAX_AMENDMENTS)
-      this.#amendments.push({ check, madeAt: this.#context.clock.now() });
+    if (this.#deferred.length < MAX_DEFERRED)
+      this.#deferred.push({ check, madeAt: this.#context.clock.now() });
     else {
       this.#context.onFull();
-      this.#loseAmendment(check);
+      this.#loseDeferred(check);
     }
   }
 
@@ -194,7 +194,7 @@ export class Outbox {
     return hasExpired ? [] : [{ ageMs: 0, units: Math.min(units, 1) }];
   }
 
-  #sendAmendment({ check, madeAt }: Amendment): unknown {
+  #sendDeferred({ check, madeAt }: DeferredCheck): unknown {
     if (check.op === Op.Lock) {
       check.cost -= Math.floor(this.#context.clock.now() - madeAt);
       if (check.cost <= 0) return undefined;
@@ -215,7 +215,7 @@ export class Outbox {
     debt.units = 0;
   }
 
-  #loseAmendment(check: PolicyCheck): void {
+  #loseDeferred(check: PolicyCheck): void {
     if (check.op === Op.Give && isBilled(check.rule)) this.#context.onLost(check, -check.cost);
   }
 }
