@@ -189,3 +189,24 @@ test('a commit that a reader holds up is tried again, and charged once', async (
   expect(await limiter.consume('x')).toMatchObject({ remaining: 98, degraded: false });
   expect(await limiterOn(sqliteStore(reader)).charged()).toEqual([2]);
 });
+
+test('a lone decision does not charge a row that has been given another id', async () => {
+  const database = sqlite.open();
+  const limiter = limiterOn(sqliteStore(database));
+  await limiter.consume('old');
+  await limiter.consume('old');
+  database.exec("UPDATE headgate SET id = replace(id, ' old', ' new')");
+  expect(await limiter.consume('old')).toMatchObject({ remaining: 99 });
+  expect(await limiter.usage('new')).toMatchObject([{ used: 2 }]);
+});
+
+test('without WAL, a busy store leaves the lock to other processes for a while after each commit', async () => {
+  const updatedAt = [];
+  const verbose = (sql) => sql.startsWith('UPDATE') && updatedAt.push(performance.now());
+  const database = sqlite.open(undefined, { verbose });
+  database.exec('CREATE TABLE app (x); PRAGMA synchronous = OFF');
+  const limiter = limiterOn(sqliteStore(database));
+  for (let sent = 0; sent < 10; sent++) await limiter.consume('x');
+  expect(await limiter.usage('x')).toMatchObject([{ used: 10 }]);
+  expect(updatedAt.at(-1) - updatedAt[0]).toBeGreaterThanOrEqual(8 * 3);
+});

@@ -32,17 +32,17 @@ type Begin = 'BEGIN' | 'BEGIN IMMEDIATE';
 export class Connection {
   readonly #database: SqliteDatabase;
   readonly #busyTimeout: () => unknown;
-  readonly #journalMode: () => unknown;
+  readonly #readJournalMode: () => unknown;
   /** Gives a value that changes when another connection commits. */
   readonly dataVersion: () => unknown;
   #control: Record<Begin | 'COMMIT', SqliteStatement> | undefined;
-  #isInWalMode = false;
+  #mode: unknown;
   #modeReadAt = 0;
 
   constructor(database: SqliteDatabase) {
     this.#database = database;
     this.#busyTimeout = this.valueReader('PRAGMA busy_timeout');
-    this.#journalMode = this.valueReader('PRAGMA journal_mode');
+    this.#readJournalMode = this.valueReader('PRAGMA journal_mode');
     this.dataVersion = this.valueReader('PRAGMA data_version');
   }
 
@@ -60,15 +60,15 @@ export class Connection {
   }
 
   /**
-   * Whether the file is in WAL mode, as read once in each millisecond. It can leave that mode only through this
-   * connection, and only while no other has it open.
+   * The journal mode, as read once in each millisecond. A file can leave WAL mode only through this connection, and
+   * only while no other has it open.
    */
-  isInWalMode(now: number): boolean {
+  journalMode(now: number): unknown {
     if (now !== this.#modeReadAt) {
-      this.#isInWalMode = this.withoutWaiting(this.#journalMode) === 'wal';
+      this.#mode = this.withoutWaiting(this.#readJournalMode);
       this.#modeReadAt = now;
     }
-    return this.#isInWalMode;
+    return this.#mode;
   }
 
   /** Turns the busy timeout off for the length of the work, and then gives the app its own setting back. */

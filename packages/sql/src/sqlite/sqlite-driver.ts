@@ -1,9 +1,23 @@
+import { performance } from 'node:perf_hooks';
 import { type Deadline, NotAppliedError } from 'headgate/store';
-import type { Change, Row, RowPage, RowWrite, SqlDriver } from '../base/driver.js';
+import {
+  type Change,
+  type Row,
+  type RowPage,
+  type RowWrite,
+  type SqlDriver,
+  TryAgainError,
+} from '../base/driver.js';
 import { type CachedRow, RowCache } from '../base/row-cache.js';
+import { RETRY_MS } from '../base/time.js';
 import { Connection, type SqliteDatabase } from './connection.js';
 import { ensureTables } from './create-tables.js';
 import { prepareStatements, type Statements } from './statements.js';
+
+/** The journal modes of a WAL file and of a database in memory. */
+const QUICK_MODES: readonly unknown[] = ['wal', 'memory'];
+/** In any other mode, the pause after a commit. Every waiting process tries for the lock at least once during it. */
+const PAUSE_MS = 2 * RETRY_MS + 1;
 
 /** A row as the library gives it. Integers are `bigint` if the app has set its database to that. */
 interface StoredRow {
@@ -34,6 +48,7 @@ export class SqliteDriver implements SqlDriver {
   #dataVersion: unknown;
   #schemaVersion: unknown;
   #changes = 0;
+  #committedAt = Number.NEGATIVE_INFINITY;
 
   constructor(database: SqliteDatabase, table: string) {
     this.#database = database;
@@ -50,6 +65,7 @@ export class SqliteDriver implements SqlDriver {
 
   transact(ids: readonly string[], change: Change, deadline: Deadline): void {
     if (ids.length === 1 && this.#replaceLastSeen(ids[0] as string, change)) return;
+    if (this.#mustLetOthersIn()) throw new TryAgainError('SQLite: Other processes have their turn.');
     let hasWritten = false;
     const work = (): void => {
       this.#dropStaleRows();
@@ -66,6 +82,7 @@ export class SqliteDriver implements SqlDriver {
     };
     try {
       this.#connection.write(work);
+      if (hasWritten) this.#committedAt = performance.now();
     } catch (error) {
       // The cache may hold writes that have been rolled back.
       if (hasWritten) this.#cache = new RowCache();
@@ -84,22 +101,37 @@ export class SqliteDriver implements SqlDriver {
 
   /**
    * Writes one counter on condition that it is as this store last saw it, and gives whether it did so. That saves
-   * checking the whole cache, and changing the busy timeout. The condition needs no id, because a counter's value has
-   * a random generation that tells it from any other. The batch has just checked the deadline, and nothing here waits.
+   * checking the whole cache, and changing the busy timeout.  The batch has just checked the deadline, and nothing here waits.
    */
   #replaceLastSeen(id: string, change: Change): boolean {
     const seen = this.#cache.get(id);
     const now = Date.now();
-    if (seen === undefined || !this.#connection.isInWalMode(now)) return false;
+    if (seen === undefined || this.#connection.journalMode(now) !== 'wal') return false;
     const write = change([seen], now)[0];
     if (write?.state === undefined || write.deleteAt !== seen.deleteAt) return false;
     const { changes } = this.#connection.writeInWalMode(() =>
-      this.#statements.replace.run(write.value, write.expiresAt, seen.position, seen.value, seen.expiresAt),
+      this.#statements.replace.run(
+        write.value,
+        write.expiresAt,
+        seen.position,
+        id,
+        seen.value,
+        seen.expiresAt,
+      ),
     );
     if (Number(changes) === 0) return false;
     this.#changes++;
     this.#cache.update(seen, write);
     return true;
+  }
+
+  /**
+   * Without WAL a commit holds the lock until the disk has answered, and SQLite has no queue for it. A process that
+   * began its next transaction at once would keep the others out until their deadlines.
+   */
+  #mustLetOthersIn(): boolean {
+    const isJustAfterCommit = performance.now() - this.#committedAt < PAUSE_MS;
+    return isJustAfterCommit && !QUICK_MODES.includes(this.#connection.journalMode(Date.now()));
   }
 
   /** Empties the cache if anybody else has written to the database, on this connection or another. */

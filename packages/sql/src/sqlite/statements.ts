@@ -17,7 +17,7 @@ export function prepareStatements(database: SqliteDatabase, name: string): State
       `UPDATE ${table} SET value = ?, expires_at = ?, delete_at = ? WHERE position = ?`,
     ),
     replace: database.prepare(
-      `UPDATE ${table} SET value = ?, expires_at = ? WHERE position = ? AND value = ? AND expires_at = ?`,
+      `UPDATE ${table} SET value = ?, expires_at = ? WHERE position = ? AND id = ? AND value = ? AND expires_at = ?`,
     ),
     page: database.prepare(`SELECT * FROM ${table} WHERE id > ? AND id < ? ORDER BY id LIMIT ?`),
     sweep: database.prepare(
