@@ -86,7 +86,7 @@ test('an adopted finding does not mark an agent that is common here', () => {
 
 test('a dismissed agent ends at once, and is learned', () => {
   const { detector, simulation, changes, finding, attack } = scraped();
-  detector.dismiss(finding.id, simulation.now + 10 * MINUTE);
+  detector.dismiss(finding, simulation.now + 10 * MINUTE);
   expect(changes.at(-1)).toMatchObject({ id: finding.id, change: 'ended' });
   expect(simulation.run({ minutes: 20, attack }).attack.marked).toBe(0);
 });
@@ -96,7 +96,7 @@ test('a dismissed address is neither raised nor adopted before its time', () => 
   const visitor = visitorAt('192.0.2.1', '');
   detector.penalize(visitor, 'banned', 0);
   const [finding] = detector.findings();
-  detector.dismiss(finding.id, MINUTE);
+  detector.dismiss(finding, MINUTE);
   detector.adopt(finding, MINUTE);
   const marks = [MINUTE - 1, MINUTE].map((now) => {
     detector.penalize(visitor, 'banned', now);

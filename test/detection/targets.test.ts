@@ -4,6 +4,7 @@ import {
   crowd,
   dailyCycle,
   fewNetworks,
+  heldAddresses,
   newVersion,
   office,
   oneAgent,
@@ -31,6 +32,13 @@ describe.each([
   test.each(ATTACKS)('%s is marked from its third minute, and lawful requests are not', (_, attack) => {
     const { simulation } = learned(perSecond, 11, SHAPES[shape]);
     expectCaught(simulation.run({ minutes: 10, attack: attack(simulation) }));
+  });
+
+  test.each([10, 15, 45])('a scraper that holds each address for %i s is marked in the end', (seconds) => {
+    const { simulation } = learned(perSecond, 13, SHAPES[shape]);
+    const attack = heldAddresses(simulation, seconds);
+    simulation.run({ minutes: (40 * seconds) / 60, attack });
+    expectCaught(simulation.run({ minutes: 5, attack }));
   });
 
   test('an office, a new browser version and a fivefold crowd are no anomaly', () => {

@@ -26,6 +26,7 @@ const ATTACKS: Record<string, (setting: scenarios.Setting) => Attack> = {
 
 const HARDER: Record<string, (simulation: Simulation) => Omit<Phase, 'minutes'>> = {
   'One agent that adds 2% to the traffic': (on) => ({ attack: scenarios.oneAgent(on, 0.02) }),
+  'One agent that holds each address for 15 seconds': (on) => ({ attack: scenarios.heldAddresses(on, 15) }),
   'Four networks that add 2% to the traffic': (on) => ({ attack: scenarios.fewNetworks(on, 0.02) }),
   'One agent, in a flood of random values at ten times the traffic': (on) => ({
     attack: scenarios.oneAgent(on),

@@ -12,7 +12,7 @@ import type { Entry, SyncedCollection } from '../store/sync/collection.js';
 import type { Sync } from '../store/sync/sync.js';
 import { ACCOUNT_FIELDS, accountOf, anomalyFields, identityOf, subjectOf } from './anomaly.js';
 import { Detector, type Finding, type Visitor } from './detector.js';
-import { idOf, newVisitor } from './keys.js';
+import { idOf, newVisitor, type Subject } from './keys.js';
 
 /** While there are findings, they are reviewed this often even if no request comes. */
 const TICK_MS = 5000;
@@ -23,13 +23,16 @@ const SYNC_PAUSES = { pauseMs: 1500, pauseMsPerRecord: 1 };
 /** A finding as instances share it. `finder` tells an instance whether the record is its own. */
 type SharedAnomaly = Anomaly & { finder: number };
 
+/** Whom an operator has trusted, in the fields of an anomaly's identity. */
+type Trust = Pick<Anomaly, 'identity'>;
+
 /** Marks the requests that the detector finds risky, and shares its findings and the operators' trust with the fleet. */
 export class Detection {
   readonly #clock: Clock;
   readonly #events: Events;
   readonly #addressing: Addressing;
   readonly #anomalies: SyncedCollection<SharedAnomaly>;
-  readonly #trusted: SyncedCollection<object>;
+  readonly #trusted: SyncedCollection<Trust>;
   readonly #finder = Math.random();
   #made: { detector: Detector; ipv6Subnet: number } | undefined;
   #cancelTick: (() => void) | undefined;
@@ -45,11 +48,11 @@ export class Detection {
       writesPerPoll: 100,
       onChange: (id, entry) => (entry === undefined ? this.#made?.detector.drop(id) : this.#adopt(entry)),
     });
-    this.#trusted = sync.announcedCollection({
+    this.#trusted = sync.announcedCollection<Trust>({
       name: 'trusted',
-      fields: {},
+      fields: { identity: anomalyFields.identity },
       ...SYNC_PAUSES,
-      onChange: (id, entry) => entry && this.#made?.detector.dismiss(id, entry.endsAt),
+      onChange: (_id, entry) => entry && this.#dismiss(entry),
     });
   }
 
@@ -68,6 +71,8 @@ export class Detection {
   /** Counts the status that the request's handler gave. */
   answered(visitor: Visitor, status: number): void {
     this.#detector().answered(visitor, status, this.#clock.now());
+    // A failure may wait in a batch, which has to be counted even if no further request comes.
+    if (status >= 400) this.#tickLater();
   }
 
   /** Counts a refusal against the visitor's reputation, if the visitor's own requests caused it. */
@@ -94,7 +99,7 @@ export class Detection {
   /** Clears a client or a finding on all instances, and gives its identity as an anomaly shows it. */
   async trust(identity: Identity, forMs: number): Promise<Record<string, string>> {
     const subject = subjectOf(identity, this.#addressing.ipv6Subnet);
-    await this.#trusted.put(idOf(subject), {}, forMs);
+    await this.#trusted.put(idOf(subject), { identity: identityOf(subject) }, forMs);
     return identityOf(subject);
   }
 
@@ -124,7 +129,7 @@ export class Detection {
     });
     this.#made = { detector, ipv6Subnet };
     for (const entry of this.#anomalies.entries.values()) this.#adopt(entry);
-    for (const [id, { endsAt }] of this.#trusted.entries) detector.dismiss(id, endsAt);
+    for (const entry of this.#trusted.entries.values()) this.#dismiss(entry);
     return detector;
   }
 
@@ -132,8 +137,7 @@ export class Detection {
     const record = this.#anomalies.entries.get(finding.id);
     const isOthers =
       record !== undefined && record.value.finder !== this.#finder && record.endsAt > this.#clock.now();
-    if (change !== 'ended')
-      this.#cancelTick ??= setTimer(this.#clock, () => this.#tick(), TICK_MS, 'background');
+    if (change !== 'ended') this.#tickLater();
     // Another instance has found the same first, and has told of it. This one takes over if that record ends.
     if (isOthers) return;
     if (change === 'ended') this.#anomalies.removeLater(finding.id);
@@ -148,7 +152,12 @@ export class Detection {
     if (isNew) this.#events.emit('anomaly', () => anomaly);
   }
 
+  #tickLater(): void {
+    this.#cancelTick ??= setTimer(this.#clock, () => this.#tick(), TICK_MS, 'background');
+  }
+
   #tick(): void {
+    this.#cancelTick = undefined;
     const detector = this.#detector();
     const now = this.#clock.now();
     detector.tick(now);
@@ -157,17 +166,27 @@ export class Detection {
       const endsAt = this.#anomalies.entries.get(finding.id)?.endsAt ?? 0;
       if (endsAt - now < RECORD_LIFE_MS / 2) this.#onFinding(finding, 'updated');
     }
-    this.#cancelTick =
-      findings.length > 0 ? setTimer(this.#clock, () => this.#tick(), TICK_MS, 'background') : undefined;
+    if (findings.length > 0) this.#tickLater();
   }
 
   #adopt({ value, endsAt }: Entry<SharedAnomaly>): void {
     const detector = this.#made?.detector;
+    const subject = this.#subjectOf(value);
+    if (value.finder === this.#finder) detector?.drop(value.id);
+    else if (subject !== undefined) detector?.adopt({ ...value, ...subject }, endsAt);
+  }
+
+  #dismiss({ value, endsAt }: Entry<Trust>): void {
+    const subject = this.#subjectOf(value);
+    if (subject !== undefined) this.#made?.detector.dismiss(subject, endsAt);
+  }
+
+  /** Reads a shared record's subject. An instance that groups IPv6 clients more widely may name one that is none here. */
+  #subjectOf({ identity }: Trust): Subject | undefined {
     try {
-      if (value.finder === this.#finder) detector?.drop(value.id);
-      else detector?.adopt({ ...value, ...subjectOf(value.identity, this.#addressing.ipv6Subnet) }, endsAt);
+      return subjectOf(identity, this.#addressing.ipv6Subnet);
     } catch {
-      // An instance that groups IPv6 clients more widely may name a range that is no client here.
+      return undefined;
     }
   }
 

@@ -1,7 +1,7 @@
 import { AnswerQueue } from './answer-queue.js';
 import { type Cause, Conduct, RUN } from './conduct.js';
 import { type Evidence, type Finding, Findings, type OnChange } from './findings.js';
-import { type Field, idOf, Keys, NOBODY, type Visitor } from './keys.js';
+import { type Field, idOf, Keys, NOBODY, type Subject, type Visitor } from './keys.js';
 import { DISREPUTED, FAILURES, OFFENDERS, REFUSALS } from './records.js';
 import { type Group, isCommon, isShared, Traffic } from './traffic.js';
 
@@ -64,7 +64,7 @@ export class Detector {
   /** Counts the status that the handler gave. */
   answered(visitor: Visitor, status: number, now: number): void {
     this.#advance(now);
-    const { client, network } = this.#keysOf(visitor);
+    const { client, network } = this.#keys.ensure(visitor);
     const failed = status === 401 || status === 403 || status === 404;
     // Other errors say nothing for or against a client, and must not let it dilute its failures.
     if (client === NOBODY || (status >= 400 && !failed)) return;
@@ -76,10 +76,11 @@ export class Detector {
   penalize(visitor: Visitor, kind: 'refused' | 'banned', now: number): void {
     this.#advance(now);
     const conduct = this.#conduct;
-    const { client, network } = this.#keysOf(visitor);
+    const { client, network } = this.#keys.ensure(visitor);
     if (client === NOBODY) return;
     this.#answers.flushFor(client, network);
     const field = clientField(visitor);
+    if (this.#isDismissed(field, visitor)) return;
     const row = conduct.open(client);
     const wasReputable = !conduct.has(row, DISREPUTED);
     conduct.add(row, REFUSALS);
@@ -117,21 +118,16 @@ export class Detector {
     if (key !== undefined) this.#findings.drop(key);
   }
 
-  /** Ends a finding, own or adopted, and does not raise it again before that time. Its traffic is learned meanwhile. */
-  dismiss(id: string, until: number): void {
+  /** Ends a subject's marks, and makes none before that time. Meanwhile its traffic is learned, and its failures are not. */
+  dismiss(subject: Subject, until: number): void {
+    this.#findings.dismiss(idOf(subject), until);
     this.#answers.flush();
-    const key = this.#findings.keyOf(id);
-    this.#findings.dismiss(id, until);
-    if (key === undefined) return;
+    const key = this.#keys.of(subject);
     const share = this.#traffic.agents.find(key) ?? this.#traffic.networks.find(key);
     if (share !== undefined) share.marked = false;
     this.#conduct.clear(this.#conduct.find(key));
     this.#findings.drop(key);
     this.#findings.end(key);
-  }
-
-  #keysOf(visitor: Visitor): Visitor {
-    return visitor.client === NOBODY ? this.#keys.assign(visitor) : visitor;
   }
 
   #succeeded(client: number, network: number): void {
@@ -149,6 +145,7 @@ export class Detector {
   #failed(client: number, network: number, visitor: Visitor): void {
     const conduct = this.#conduct;
     const field = clientField(visitor);
+    if (this.#isDismissed(field, visitor)) return;
     const row = conduct.open(client);
     const failedStart = field === 'ip' ? conduct.failedStart(row) : 0;
     const countsForNetwork = field === 'ip' && conduct.isNew(row);
@@ -194,19 +191,21 @@ export class Detector {
     return true;
   }
 
-  /** Marks a subject for its conduct, unless it is a shared network or has been dismissed. */
+  /** Marks a subject for its conduct, unless it is a shared network. */
   #accuse(field: Field, key: number, cause: Cause, visitor: Visitor): void {
     const row = this.#conduct.find(key);
     if (field === 'network' && isShared(this.#traffic.networks.find(key))) return;
-    if (!this.#conduct.isMarked(row) && this.#isDismissed(field, visitor)) return;
     this.#conduct.mark(row, cause);
     // It takes at least four addresses to mark a network. The finding counts them from now on.
     if (this.#findings.canStart(key, field)) this.#report(field, key, field === 'network' ? 4 : 1, visitor);
   }
 
+  /** An address is dismissed along with its network. */
   #isDismissed(field: Field, visitor: Visitor): boolean {
     const findings = this.#findings;
-    return findings.hasDismissed && findings.isDismissed(idOf(this.#keys.subject(field, visitor)), this.#now);
+    if (!findings.hasDismissed) return false;
+    if (findings.isDismissed(idOf(this.#keys.subject(field, visitor)), this.#now)) return true;
+    return field === 'ip' && this.#isDismissed('network', visitor);
   }
 
   #report(field: Field, key: number, addresses: number, visitor: Visitor): void {

@@ -27,6 +27,8 @@ export interface Visitor {
   network: number;
   /** The key of the account if there is one, and else that of the address. */
   client: number;
+  /** The seed that made those keys. A limiter that is cleared takes a new one. */
+  seed: number | undefined;
 }
 
 const AGENT_LENGTH = 256;
@@ -38,7 +40,7 @@ export const NOBODY = 0;
 export const NETWORK_BIT = 1 << 31;
 
 export function newVisitor(address: Address | undefined, agent?: string, account?: string): Visitor {
-  return { address, agent, account, ip: NOBODY, network: NOBODY, client: NOBODY };
+  return { address, agent, account, ip: NOBODY, network: NOBODY, client: NOBODY, seed: undefined };
 }
 
 /** Folds 32 bits into a hash. */
@@ -94,6 +96,7 @@ export class Keys {
   assign(visitor: Visitor): Visitor {
     const { address, account } = visitor;
     const seed = this.#seed;
+    visitor.seed = seed;
     if (address?.version === 4) {
       visitor.ip = finish(mix(mix(seed, 1), address.value));
       visitor.network = finish(mix(mix(seed, 2), address.value >>> 8)) | NETWORK_BIT;
@@ -105,6 +108,11 @@ export class Keys {
     }
     visitor.client = account === undefined ? visitor.ip : finish(hashOf(account, seed));
     return visitor;
+  }
+
+  /** Gives a visitor its keys, unless it has them already. */
+  ensure(visitor: Visitor): Visitor {
+    return visitor.seed === this.#seed ? visitor : this.assign(visitor);
   }
 
   /** Copying the text into bytes and hashing four at a time is faster than reading its characters one by one. */

@@ -31,6 +31,8 @@ export class Share {
   #lastBits = 0;
   #bitsBefore = 0;
   #pastBits = 0;
+  /** The addresses of the minutes that have been withheld from the past. */
+  #withheldBits = 0;
   #lastMinute = 0;
   #minuteBefore = 0;
   /** The average requests in a minute of the past. */
@@ -57,7 +59,12 @@ export class Share {
   }
 
   get addresses(): number {
-    return addressesIn(this.#bits | this.#lastBits | this.#bitsBefore);
+    return addressesIn(this.#bits | this.#lastBits | this.#bitsBefore | this.#withheldBits);
+  }
+
+  /** Whether the last two minutes have brought an address that the oldest one did not have. */
+  get hasNewAddresses(): boolean {
+    return ((this.#bits | this.#lastBits) & ~this.#bitsBefore) !== 0;
   }
 
   get pastAddresses(): number {
@@ -82,11 +89,17 @@ export class Share {
 
   /** Learns the oldest minute, which is the `nth` to be learned. `total` must have learned it first. */
   learn(total: Share, nth: number): void {
+    this.#withheldBits = 0;
     if (this.marked) return;
     this.rate += (this.#minuteBefore - this.rate) / Math.min(nth, PAST_MINUTES);
     this.usual = Math.max(this.rate / total.rate, nth > LEARNING_MINUTES ? this.usual * DAILY_FADE : 0);
     this.#pastBits |= this.#bitsBefore;
     this.inherited = undefined;
+  }
+
+  /** Does not learn the oldest minute, but goes on counting its addresses. */
+  withhold(): void {
+    this.#withheldBits |= this.#bitsBefore;
   }
 
   nextMinute(): void {

@@ -13,8 +13,10 @@ const LEAST_REQUESTS = 16;
 const UNSEEN_REQUESTS = 10;
 /** It must come from this many addresses. */
 const LEAST_ADDRESSES = { agent: 20, network: 13 };
-/** A network with this share needs fewer. Below that share, a few long visits can meet in one network by chance. */
-const BUSY_NETWORK = { share: 0.02, addresses: 8 };
+/** Below this share of all requests, a few long visits can meet in one network or on one agent by chance. */
+const BUSY_SHARE = 0.02;
+/** A network with that share needs only this many addresses. */
+const BUSY_NETWORK_ADDRESSES = 8;
 /** An agent or network with this usual share is common. All marked agents together stay below it too. */
 const COMMON = 0.001;
 /** A common network whose past has this many addresses is shared, as a mobile carrier's is. */
@@ -99,14 +101,42 @@ export class Traffic {
   }
 
   hasJumped(share: Share, group: Group, agent: string | undefined): boolean {
-    const isBusyNetwork = group === 'network' && share.spread >= BUSY_NETWORK.share * this.total.recent;
+    return (
+      this.#standsOut(share, group) &&
+      share.addresses >= this.#leastAddresses(share, group) &&
+      !(group === 'agent' && this.#isUpgrade(share, agent))
+    );
+  }
+
+  /** Says whether it is not common, and has far more requests than its past predicts. */
+  #standsOut(share: Share, group: Group): boolean {
     return (
       share.spread >= Math.max(LEAST_REQUESTS, LEAST_SHARE * this.total.recent) &&
       this.#minutesLearned >= LEARNING_MINUTES &&
       share.exposure + (group === 'agent' ? this.#exposure : 0) < COMMON &&
-      share.spread >= this.#threshold(share) &&
-      share.addresses >= (isBusyNetwork ? BUSY_NETWORK.addresses : LEAST_ADDRESSES[group]) &&
-      !(group === 'agent' && this.#isUpgrade(share, agent))
+      share.spread >= this.#threshold(share)
+    );
+  }
+
+  #isBusy(share: Share): boolean {
+    return share.spread >= BUSY_SHARE * this.total.recent;
+  }
+
+  #leastAddresses(share: Share, group: Group): number {
+    return group === 'network' && this.#isBusy(share) ? BUSY_NETWORK_ADDRESSES : LEAST_ADDRESSES[group];
+  }
+
+  /**
+   * Says whether it lacks only addresses to be marked, and keeps changing them. A scraper that holds each address for a
+   * while would otherwise be learned as common before enough of them had been seen.
+   */
+  #isChangingAddresses(share: Share, group: Group): boolean {
+    return (
+      !share.marked &&
+      share.hasNewAddresses &&
+      this.#isBusy(share) &&
+      this.#standsOut(share, group) &&
+      share.addresses < this.#leastAddresses(share, group)
     );
   }
 
@@ -152,7 +182,8 @@ export class Traffic {
     const hadTraffic = total.oldest > 0;
     if (hadTraffic) total.learn(total, ++this.#minutesLearned);
     const advance = (share: Share, group?: Group, key = 0): void => {
-      if (hadTraffic) share.learn(total, this.#minutesLearned);
+      if (group !== undefined && this.#isChangingAddresses(share, group)) share.withhold();
+      else if (hadTraffic) share.learn(total, this.#minutesLearned);
       share.marked &&= share.spread >= this.#threshold(share) / 2;
       if (share.marked && group !== undefined) this.mark(share, group, key);
       share.nextMinute();

@@ -44,7 +44,7 @@ export function browser(rank: number, newest = 140): string {
 }
 
 export function visitorAt(address: string, agent: string | undefined, account?: string): Visitor {
-  return { address: parseAddress(address), agent, account, ip: 0, network: 0, client: 0 };
+  return { address: parseAddress(address), agent, account, ip: 0, network: 0, client: 0, seed: undefined };
 }
 
 /** An address in the /24 of this rank. Nothing is ever sent to it. */

@@ -35,6 +35,18 @@ export function oneAgent({ random, perSecond }: Setting, size = 0.2, agent = bro
   return { perSecond: size * perSecond, next: () => [next(), 200] };
 }
 
+/** A scraper with one agent, which moves on to a new address after this many seconds. */
+export function heldAddresses({ random, perSecond }: Setting, seconds: number): Attack {
+  const rate = 0.2 * perSecond;
+  let sent = 0;
+  let address = '';
+  const next = (): [Visitor, number] => {
+    if (sent++ % Math.ceil(seconds * rate) === 0) address = scattered(random);
+    return [visitorAt(address, browser(0, 96)), 200];
+  };
+  return { perSecond: rate, next };
+}
+
 /** A scraper on 200 addresses in four /24 networks, with the agents of lawful visitors. */
 export function fewNetworks({ random, perSecond, population }: Setting, size = 0.2): Attack {
   const first = HOSTING + random.below(50_000);
