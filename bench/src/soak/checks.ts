@@ -105,7 +105,7 @@ export function limitChecks(
   ];
 }
 
-/** Compares each instance after the last round with the same instance after the first. */
+/** Compares each instance after the last round with the same instance after its first whole round. */
 export function healthChecks(first: readonly Health[], last: readonly Health[]): Check[] {
   const change = (field: 'megabytes' | 'listeners'): [text: string, most: number] => {
     const pairs = last.map(

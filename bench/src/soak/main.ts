@@ -91,7 +91,8 @@ async function soak({ place, faults }: Breakable): Promise<void> {
     );
   }
   report(limitChecks(ledger.read(), traffic, quota, fleet.ports.length / INSTANCES));
-  report(healthChecks(healths[0] ?? [], healths.at(-1) ?? []));
+  // An instance that was started during the first round has not warmed up by its end.
+  report(healthChecks(healths[fleet.killed > 0 ? 1 : 0] ?? [], healths.at(-1) ?? []));
 }
 
 async function main(): Promise<void> {

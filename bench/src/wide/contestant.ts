@@ -102,6 +102,8 @@ export async function wideContestant(name: string, via: Interface, place: Place)
         ? await overHttp(limiter, scenario, via as AdapterId)
         : direct(limiter, scenario, callers);
     const before = counted(limiter, scenario);
+    // The first sight of an API key costs more than later ones, and `consume` has not shown the gate any.
+    if (scenario.options?.apiKey) await driver.lane(visitors.length);
     if (driver.bare) lanes[`bare ${lane}`] = driver.bare;
     lanes[lane] = driver.lane;
     least = Math.max(least, callers);

@@ -16,7 +16,7 @@ const TITLES = { ...STORES, ...ADAPTERS };
 const DIRECT: Pace = { warmUpMs: 100, warmUpCount: 2_000, turnMs: 4, rounds: 9 };
 const OVER_HTTP: Pace = { warmUpMs: 400, warmUpCount: 4_000, turnMs: 4, fills: 'cpuUs', rounds: 11 };
 /** In a thread that has had other rows, only the feature's own code is still to be compiled. */
-const WARM = { warmUpMs: 80, warmUpCount: 500 };
+const WARM = { warmUpMs: 80, warmUpCount: 1_500 };
 
 /** Times each feature at two sizes, with `consume` on the stores and with requests to the adapters. */
 export async function wideTables(): Promise<Table[]> {
