@@ -83,7 +83,7 @@ export class Conduct extends Records {
     return !isFree;
   }
 
-  /** Says whether a client that has just failed is to be marked. One whose last mark was never lifted needs no new evidence. */
+  /** Says whether to mark a client that has just failed. One whose mark was never lifted needs no new evidence. */
   isFailing(row: number, run: number): boolean {
     return (this.time(row, FAILING) > 0 && this.count(row, FAILURES) > 1.1) || this.failsFarMore(row, run);
   }

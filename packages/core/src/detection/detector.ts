@@ -118,7 +118,7 @@ export class Detector {
     if (key !== undefined) this.#findings.drop(key);
   }
 
-  /** Ends a subject's marks, and makes none before that time. Meanwhile its traffic is learned, and its failures are not. */
+  /** Ends a subject's marks, and makes none before that time. Its traffic is learned meanwhile, but not its failures. */
   dismiss(subject: Subject, until: number): void {
     this.#findings.dismiss(idOf(subject), until);
     this.#answers.flush();

@@ -82,7 +82,7 @@ export class Findings {
     this.#open.get(key)?.addresses.add((address << 1) >>> 0);
   }
 
-  /** Has a finding looked at in the next review. Ending it at once would let a client raise an event every two requests. */
+  /** Leaves a finding to the next review. Ending it at once would let a client raise an event every two requests. */
   lift(key: number): void {
     if (this.#open.has(key)) this.#lifted.add(key);
   }

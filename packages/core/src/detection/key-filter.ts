@@ -1,4 +1,4 @@
-/** A set of keys that is small enough to stay in the cache. It may claim a key that it was not given, but forgets none. */
+/** A set of keys that is small enough to stay in the cache. It has false positives, but no false negatives. */
 export class KeyFilter {
   isEmpty = true;
   readonly #words: Int32Array;

@@ -54,8 +54,8 @@ export class Responder<Req, Res> implements GateCaller {
   }
 
   /**
-   * `close({ drain })` waits for a request if it has a quota, which may be billed from, or if it is likely to be refunded or settled
-   * because it has a cost, a permit or a policy that counts by status.
+   * `close({ drain })` waits for a request if it has a quota, which may be billed from, or if it is likely to be
+   * refunded or settled because it has a cost, a permit or a policy that counts by status.
    */
   delaysDrain({ cost, policies }: HttpRequest<Req, Res>): boolean {
     return (

@@ -101,7 +101,8 @@ export class SqliteDriver implements SqlDriver {
 
   /**
    * Writes one counter on condition that it is as this store last saw it, and gives whether it did so. That saves
-   * checking the whole cache, and changing the busy timeout.  The batch has just checked the deadline, and nothing here waits.
+   * checking the whole cache, and changing the busy timeout. The batch has just checked the deadline, and nothing
+   * here waits.
    */
   #replaceLastSeen(id: string, change: Change): boolean {
     const seen = this.#cache.get(id);
