@@ -171,9 +171,12 @@ export class Detection {
 
   #adopt({ value, endsAt }: Entry<SharedAnomaly>): void {
     const detector = this.#made?.detector;
+    if (value.finder === this.#finder) {
+      detector?.drop(value.id);
+      return;
+    }
     const subject = this.#subjectOf(value);
-    if (value.finder === this.#finder) detector?.drop(value.id);
-    else if (subject !== undefined) detector?.adopt({ ...value, ...subject }, endsAt);
+    if (subject !== undefined) detector?.adopt({ ...value, ...subject }, endsAt);
   }
 
   #dismiss({ value, endsAt }: Entry<Trust>): void {

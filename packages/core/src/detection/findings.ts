@@ -121,9 +121,8 @@ export class Findings {
     this.#onChange(open.finding, 'ended');
   }
 
-  /** Returns the key of this detector's or another's finding. */
+  /** Returns the key of an adopted finding. */
   keyOf(id: string): number | undefined {
-    for (const [key, { finding }] of this.#open) if (finding.id === id) return key;
     for (const [key, adopted] of this.#adopted) if (adopted.id === id) return key;
     return undefined;
   }

@@ -119,7 +119,7 @@ export class Outbox {
   /** Takes a check that the fallback answered, and that the store is known not to have applied. */
   keep(check: PolicyCheck): void {
     const { op, rule } = check;
-    if (op === Op.Give || op === Op.Lock || (rule.isSideCounter && op === Op.Add)) this.#amend(check);
+    if (op === Op.Give || op === Op.Lock || (rule.isSideCounter && op === Op.Add)) this.#defer(check);
     else if (check.charged > 0 && !rule.isSideCounter && rule.policy.kind !== 'concurrency')
       this.#addDebt(check);
   }
@@ -144,7 +144,7 @@ export class Outbox {
     for (const { check } of this.#deferred.splice(0)) this.#loseDeferred(check);
   }
 
-  #amend(answered: PolicyCheck): void {
+  #defer(answered: PolicyCheck): void {
     const check = answered.again();
     check.key = detach(check.key);
     if (this.#deferred.length < MAX_DEFERRED)
