@@ -103,13 +103,18 @@ test.each([
 );
 
 test('callers that join a lone caller share its transactions', async () => {
-  let commits = 0;
-  const database = sqlite.open(undefined, { verbose: (sql) => (commits += Number(sql === 'COMMIT')) });
+  let statements = [];
+  const database = sqlite.open(undefined, { verbose: (sql) => statements.push(sql) });
   const limiter = limiterOn(sqliteStore(database));
   for (let calls = 0; calls < 3; calls++) await limiter.consume('x');
-  commits = 0;
+  statements = [];
   await times(50, (at) => limiter.consume(`client${at}`));
-  expect(commits).toBe(1);
+  // The store may also commit a sweep of its own meanwhile, which holds no decision.
+  const decisionsByCommit = statements
+    .join('\n')
+    .split('COMMIT')
+    .flatMap((transaction) => transaction.match(/^INSERT.*monthly/gm)?.length ?? []);
+  expect(decisionsByCommit).toEqual([50]);
 });
 
 test('a lock that ends in time is no outage, even at the start', async () => {
