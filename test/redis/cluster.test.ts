@@ -112,37 +112,38 @@ async function split(storeTimeout: number) {
   const prefix = newPrefix();
   const clock = manualClock(MID_MONTH);
   const policies = ['user', 'tenant'].map((by): Policy => ({ name: by, by, limit: 100, calendar: 'month' }));
-  const limiter = instance(connect(), { policies, clock, redis: { prefix, clock }, storeTimeout });
+  const options = { policies, clock, redis: { prefix, clock } };
+  const limiter = instance(connect(), { ...options, storeTimeout });
   await times(100, (key) => limiter.consume({ user: key, tenant: key }));
   const [other, node] = cluster.nodes as [RedisServer, RedisServer];
   const firstOn = async (at: RedisServer, policy: string) =>
     (await keysOn(at, `${prefix}*}${policy}:*`))[0]?.split(':').at(-1);
-  return {
-    limiter,
-    node,
-    who: { user: await firstOn(other, 'user'), tenant: await firstOn(node, 'tenant') },
-  };
+  const who = { user: await firstOn(other, 'user'), tenant: await firstOn(node, 'tenant') };
+  // A call to two nodes opens no breaker by itself, so the breakers do not show whether the usage has been sent.
+  async function billed() {
+    const witness = instance(connect(), options);
+    await waitFor('the bill', async () => (await used(witness, who)).every((units) => units > 1));
+    await limiter.close();
+    return used(witness, who);
+  }
+  return { limiter, node, who, billed };
 }
 
 test('a stack that one node turns down is billed once on both', async () => {
-  const { limiter, node, who } = await split(10_000);
+  const { limiter, node, who, billed } = await split(10_000);
   await node.command('CONFIG', 'SET', 'maxmemory', '1');
   expect(await limiter.consume(who, { cost: 10 })).toMatchObject({ allowed: true, degraded: true });
   await node.command('CONFIG', 'SET', 'maxmemory', '0');
-  await limiter.recovered();
-  expect(await used(limiter, who)).toEqual([11, 11]);
+  expect(await billed()).toEqual([11, 11]);
 });
 
 test('a stack that times out on a frozen node is billed once on both', async () => {
-  const { limiter, node, who } = await split(1000);
+  const { limiter, node, who, billed } = await split(1000);
   node.freeze();
   onTestFinished(() => node.thaw());
   expect(await limiter.consume(who, { cost: 10 })).toMatchObject({ allowed: true, degraded: true });
   node.thaw();
-  await limiter.recovered();
-  await waitFor('the bill', async () => (await used(limiter, who))[1] > 1);
-  await limiter.close();
-  expect(await used(limiter, who)).toEqual([11, 11]);
+  expect(await billed()).toEqual([11, 11]);
 });
 
 test('with a node down, limits hold locally until it is back', async () => {
