@@ -37,8 +37,13 @@ describe.each([
   test.each([10, 15, 45])('a scraper that holds each address for %i s is marked in the end', (seconds) => {
     const { simulation } = learned(perSecond, 13, SHAPES[shape]);
     const attack = heldAddresses(simulation, seconds);
-    simulation.run({ minutes: (40 * seconds) / 60, attack });
+    simulation.run({ minutes: (25 * seconds) / 60, attack });
     expectCaught(simulation.run({ minutes: 5, attack }));
+  });
+
+  test('one that holds each address for 5 s is marked from its third minute', () => {
+    const { simulation } = learned(perSecond, 13, SHAPES[shape]);
+    expectCaught(simulation.run({ minutes: 5, attack: heldAddresses(simulation, 5) }));
   });
 
   test('an office, a new browser version and a fivefold crowd are no anomaly', () => {
@@ -109,12 +114,50 @@ test.each([0, 5])('flooding the common agent of rank %i marks none of its users'
   expect([lawful.marked, changes]).toEqual([0, []]);
 });
 
-test('of many rare agents that are flooded at once, only those are marked that had 0.1% between them', () => {
-  const { simulation, detector } = learned(100);
-  simulation.run({ minutes: 4, attack: rareAgents(simulation) });
-  const baselines = groupsIn(detector.findings()).map(({ baseline }) => baseline);
-  expect(baselines).not.toEqual([]);
-  expect(baselines.reduce((sum, baseline) => sum + baseline)).toBeLessThan(0.001);
+test('a flood that borrows many rare agents marks under 0.1% of the lawful requests', () => {
+  const shares = Object.values(SHAPES).flatMap((shape) =>
+    [1, 2, 3].map((seed) => {
+      const { simulation } = learned(50, seed, shape);
+      return simulation.run({ minutes: 10, attack: rareAgents(simulation) }).lawful.share;
+    }),
+  );
+  expect(shares.reduce((sum, share) => sum + share) / shares.length).toBeLessThan(0.001);
+});
+
+/** Scrapers on scattered addresses, each with an agent that nobody else sends. */
+function newAgents(simulation, count, size) {
+  const scrapers = Array.from({ length: count }, (_, at) =>
+    oneAgent(simulation, size / count, `scraper ${'abcdefghijklmnop'[at]}`),
+  );
+  return {
+    perSecond: size * simulation.perSecond,
+    next: () => scrapers[simulation.random.below(count)].next(),
+  };
+}
+
+test('a scraper that takes turns among a few new agents is marked', () => {
+  const { simulation } = learned(50);
+  expectCaught(simulation.run({ minutes: 10, attack: newAgents(simulation, 6, 0.2) }));
+});
+
+test('small decoys that are marked first do not shield a scraper', () => {
+  const { simulation, detector } = learned(20);
+  const flood = newAgents(simulation, 8, 0.15);
+  simulation.run({ minutes: 3, flood });
+  expect(groupsIn(detector.findings()).length).toBeGreaterThan(3);
+  expectCaught(simulation.run({ minutes: 10, attack: oneAgent(simulation, 0.5), flood }));
+});
+
+test('an agent that was common stays so overnight, and is forgotten in time', () => {
+  const { simulation } = learned(1);
+  const agent = 'an old app';
+  const change = (visitor) => (simulation.random.chance(0.03) ? { ...visitor, agent } : visitor);
+  simulation.run({ minutes: 120, change });
+  const scrape = () => simulation.run({ minutes: 4, attack: oneAgent(simulation, 1, agent) }).attack.share;
+  simulation.run({ minutes: 12 * 60 });
+  expect(scrape()).toBe(0);
+  simulation.run({ minutes: 9 * 24 * 60 });
+  expect(scrape()).toBeGreaterThan(0.9);
 });
 
 test("an attack from a carrier's NAT does not mark the carrier", () => {

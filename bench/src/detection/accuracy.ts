@@ -7,9 +7,9 @@ import type { Table } from '../report/table.js';
 import { amount } from '../settings.js';
 import { atRate, playLog, readLog } from './logs.js';
 
-/** The rules were chosen on seeds below 2,000. These runs use none of those seeds. */
+/** The rules were chosen on seeds below 10,000. These runs use none of those seeds. */
 const RUN_SHAPES = [SHAPES.app, SHAPES.shop];
-const FIRST_SEED = 2_001;
+const FIRST_SEED = 10_001;
 /** Each rate of requests a second, and the number of runs at that rate. */
 const RUNS = [
   [5, 100],
@@ -17,6 +17,7 @@ const RUNS = [
   [500, 4],
   [5_000, 2],
 ] as const;
+const HARDER_RUNS = 8;
 
 const ATTACKS: Record<string, (setting: scenarios.Setting) => Attack> = {
   'One agent on 500 addresses': scenarios.oneAgent,
@@ -113,7 +114,7 @@ export function measureHarderAttacks(): Table {
     title: 'Detection: other attacks of ten minutes, at 50 lawful requests a second',
     columns: ['Attack', 'Marked from the third minute on', 'Lawful requests marked'],
     rows: Object.entries(HARDER).map(([name, phaseOf]) => {
-      const outcomes = [0, 1].map((run) => {
+      const outcomes = Array.from({ length: amount(HARDER_RUNS, 1) }, (_, run) => {
         const simulation = afterLearning(50, run);
         return simulation.run({ minutes: 10, ...phaseOf(simulation) });
       });

@@ -11,10 +11,11 @@ import { measureRow } from '../measure/row.js';
 import type { Table } from '../report/table.js';
 import { amount, settings } from '../settings.js';
 
-const BATCH = 200;
+/** A batch is small so that its agents are still in the cache, as they are when a server has just parsed them. */
+const BATCH = 20;
 const LEARNING_MS = 1_800_000;
 /** Requests a second. The lower the rate, the larger the part of them that is in the detector's sample. */
-const RATES = [5_000, 100, 20];
+const RATES = [5_000, 500, 50, 5];
 const USUAL = 'Usual traffic from 20,000 clients';
 
 /** Makes the request at a time, with the status that it gets. */
@@ -76,7 +77,7 @@ function timeBatch(detector: Detector, requests: [Visitor, number][], from: numb
  */
 function timeOf(next: Traffic, perSecond: number): string {
   const detector = new Detector({ ipv6Subnet: 56, onChange: () => {} });
-  const batches = amount(perSecond > 1_000 ? 2_000 : 1_000, 4);
+  const batches = amount(20_000, 4);
   const stepMs = 1_000 / perSecond;
   // Shares are judged only after a time of learning.
   for (let now = 0; now < LEARNING_MS; now += 200) detector.observe(next(now)[0], now);
@@ -114,7 +115,7 @@ export function measureLimiter(): Table {
     limiter: createLimiter({ policies: { limit: 1e9, window: '1h' }, detect }),
     times: [] as number[],
   }));
-  for (let batch = 0; batch < amount(2_000, 4); batch++) {
+  for (let batch = 0; batch < amount(20_000, 4); batch++) {
     for (const { limiter, times } of sides) {
       const identities = Array.from({ length: BATCH }, () => {
         const [{ address, agent, account }] = asParsed(next(0));

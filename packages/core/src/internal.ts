@@ -17,7 +17,7 @@ export {
 } from './config/validate.js';
 export { subjectOf } from './detection/anomaly.js';
 export { idOf } from './detection/keys.js';
-export { LEARNING_MINUTES } from './detection/share.js';
+export { LEARNING_MINUTES } from './detection/past.js';
 export { DistinctSketch } from './events/distinct.js';
 export { walkForwarded } from './http/forwarded.js';
 export { limiterFor } from './http/limits.js';

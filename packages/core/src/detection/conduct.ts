@@ -83,9 +83,14 @@ export class Conduct extends Records {
     return !isFree;
   }
 
-  /** Says whether to mark a client that has just failed. One whose mark was never lifted needs no new evidence. */
+  /** Says whether a client that has just failed has an earlier failure that has not faded away. */
+  hasFailedAgain(row: number): boolean {
+    return this.count(row, FAILURES) > 1.1;
+  }
+
+  /** Says whether to mark a client that has failed again. One whose mark was never lifted needs no new evidence. */
   isFailing(row: number, run: number): boolean {
-    return (this.time(row, FAILING) > 0 && this.count(row, FAILURES) > 1.1) || this.failsFarMore(row, run);
+    return this.time(row, FAILING) > 0 || this.failsFarMore(row, run);
   }
 
   /** Counts a success, which lifts a mark for failures unless those still stand out. Says whether it did. */

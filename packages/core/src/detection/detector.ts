@@ -3,7 +3,8 @@ import { type Cause, Conduct, RUN } from './conduct.js';
 import { type Evidence, type Finding, Findings, type OnChange } from './findings.js';
 import { type Field, idOf, Keys, NOBODY, type Subject, type Visitor } from './keys.js';
 import { DISREPUTED, FAILURES, OFFENDERS, REFUSALS } from './records.js';
-import { type Group, isCommon, isShared, Traffic } from './traffic.js';
+import { isCommon, isShared } from './share.js';
+import { type Group, Traffic } from './traffic.js';
 
 export type { Finding, Visitor };
 
@@ -48,7 +49,7 @@ export class Detector {
     if (isSuspect && isVerified) this.#findings.countAddress(client, ip);
     if (isInBadNetwork) this.#findings.countAddress(network, ip);
     let risky = isSuspect || isInBadNetwork;
-    const requests = this.#traffic.sample();
+    const requests = this.#traffic.sampler.next();
     const { agents, networks } = this.#traffic;
     const isLookedUp = requests > 0 || this.#findings.hasAdopted;
     if (network !== NOBODY && (isLookedUp || networks.marked.mayHave(network)))
@@ -152,9 +153,11 @@ export class Detector {
     conduct.compare(row, true);
     if (conduct.isOutage || !conduct.fail(row, (this.#now / 1_000) | 0)) return;
     if (failedStart === RUN.wave - 1) this.#traffic.failedStarts.recent++;
-    const isInWave = field === 'ip' && conduct.mayBeInWave(row) && this.#traffic.isWave;
-    if (conduct.isFailing(row, isInWave ? RUN.wave : RUN.client))
-      this.#accuse(field, client, 'failed', visitor);
+    if (conduct.hasFailedAgain(row)) {
+      const isInWave = field === 'ip' && conduct.mayBeInWave(row) && this.#traffic.isWave;
+      if (conduct.isFailing(row, isInWave ? RUN.wave : RUN.client))
+        this.#accuse(field, client, 'failed', visitor);
+    }
     if (!countsForNetwork) return;
     const networkRow = conduct.open(network);
     conduct.add(networkRow, FAILURES);
@@ -181,10 +184,10 @@ export class Detector {
     const share = known ?? (requests > 0 ? table.admit(key, requests, traffic.total.recent) : undefined);
     // A request that is marked already must neither be learned nor get a second subject marked.
     if (share === undefined || ((risky || requests === 0) && !share.marked)) return risky;
-    share.count(ip, requests);
+    table.count(share, ip, requests);
     if (!share.marked) {
       if (!traffic.hasJumped(share, group, visitor.agent) || this.#isDismissed(group, visitor)) return false;
-      traffic.mark(share, group, key);
+      traffic.mark(share, group);
     }
     if (this.#findings.canStart(key, group)) this.#report(group, key, share.addresses, visitor);
     this.#findings.countAddress(key, ip);

@@ -32,8 +32,6 @@ export interface Visitor {
 }
 
 const AGENT_LENGTH = 256;
-/** Which of a 64-bit number's two words is the high one on this processor. */
-const HIGH_WORD = new Int32Array(BigUint64Array.of(1n).buffer)[0] as number;
 /** The key of an address, a network or a client that a request does not have, and of an empty slot in the tables. */
 export const NOBODY = 0;
 /** This bit is set in the keys of networks, and in no others. */
@@ -58,6 +56,13 @@ function hashOf(text: string, seed: number): number {
   let hash = seed;
   for (let at = 0; at < text.length; at++) hash = mix(hash, text.charCodeAt(at));
   return hash;
+}
+
+/** Hashes the first bits of an IPv6 address. */
+function hashOfPrefix(address: Address & { version: 6 }, length: number, seed: number): number {
+  if (length > 64) return hashOf(networkOf(address, length), seed);
+  const hash = mix(seed, address.high >>> Math.max(0, 32 - length));
+  return length > 32 ? mix(hash, address.low >>> (64 - length)) : hash;
 }
 
 /** Returns 16 hexadecimal digits that are the same in every process. */
@@ -86,7 +91,6 @@ export class Keys {
   readonly #seed = (Math.random() * 2 ** 32) | 0;
   readonly #bytes = Buffer.alloc(AGENT_LENGTH);
   readonly #words = new Int32Array(this.#bytes.buffer);
-  readonly #halves = new BigUint64Array(this.#bytes.buffer);
 
   constructor(ipv6Subnet: number) {
     this.#ipv6Subnet = ipv6Subnet;
@@ -101,10 +105,8 @@ export class Keys {
       visitor.ip = finish(mix(mix(seed, 1), address.value));
       visitor.network = finish(mix(mix(seed, 2), address.value >>> 8)) | NETWORK_BIT;
     } else if (address !== undefined) {
-      this.#halves[0] = address.value >> 64n;
-      if (this.#ipv6Subnet > 64) this.#halves[1] = address.value;
-      visitor.ip = this.#prefix(this.#ipv6Subnet, mix(seed, 3));
-      visitor.network = this.#prefix(SUBNET_LENGTH, mix(seed, 4)) | NETWORK_BIT;
+      visitor.ip = finish(hashOfPrefix(address, this.#ipv6Subnet, mix(seed, 3)));
+      visitor.network = finish(hashOfPrefix(address, SUBNET_LENGTH, mix(seed, 4))) | NETWORK_BIT;
     }
     visitor.client = account === undefined ? visitor.ip : finish(hashOf(account, seed));
     return visitor;
@@ -121,14 +123,6 @@ export class Keys {
     let hash = mix(~this.#seed, length);
     for (let at = 0; at < length >> 2; at++) hash = mix(hash, this.#words[at] as number);
     for (let at = length & ~3; at < length; at++) hash = mix(hash, this.#bytes[at] as number);
-    return finish(hash);
-  }
-
-  /** Hashes the first bits of the IPv6 address in the buffer. */
-  #prefix(length: number, seed: number): number {
-    let hash = seed;
-    for (let bit = 0; bit < length; bit += 32)
-      hash = mix(hash, (this.#words[(bit >> 5) ^ HIGH_WORD] as number) >>> Math.max(0, bit + 32 - length));
     return finish(hash);
   }
 

@@ -25,8 +25,10 @@ const CLIENT_ROWS = 2 ** 17;
 const NETWORK_ROWS = 2 ** 13;
 const WAYS = 4;
 const HALF_LIFE_MINUTES = 10;
-/** The table is swept when a count of 1 is stored as more than this, which takes an hour. */
-const LARGEST_UNIT = 64;
+/** The table is swept when a count of 1 is stored as more than this, which takes 15 hours. */
+const LARGEST_UNIT = 2 ** 90;
+/** It is swept after an hour if this many marks have been set, since those that have ended still fill the filter. */
+const MANY_MARKS = { count: 1_000, unit: 2 ** 6 };
 
 /** The row of every key that has no record. It always reads as zeros. */
 const NONE = (CLIENT_ROWS + NETWORK_ROWS) * COLUMNS;
@@ -47,6 +49,7 @@ export class Records {
   /** What a count of 1 is stored as. It grows with time, which fades all counts without touching them. */
   #unit = 1;
   #minute = 0;
+  #marksSinceSweep = 0;
 
   count(row: number, column: Count): number {
     return (this.#counts[row + column] as number) / this.#unit;
@@ -72,6 +75,7 @@ export class Records {
   /** Marks a row for at least this many minutes. */
   hold(row: number, mark: Mark, minutes: number): void {
     if (row === NONE) return;
+    if (!this.isMarked(row)) this.#marksSinceSweep++;
     this.setTime(row, mark, Math.max(this.#minute + minutes, this.time(row, mark)));
     this.#marked.add(this.#cells[row] as number);
   }
@@ -110,12 +114,15 @@ export class Records {
   /** Finds a key's record, or starts one in place of the record that holds least against its subject. */
   open(key: number): number {
     const found = this.find(key);
-    if (found !== NONE) return found;
+    return found === NONE ? this.#replace(key) : found;
+  }
+
+  #replace(key: number): number {
     const counts = this.#counts;
     const first = firstRowOf(key);
     let lightest = first;
     let least = Number.POSITIVE_INFINITY;
-    for (let row = first; row < first + WAYS * COLUMNS; row += COLUMNS) {
+    for (let row = first; row < first + WAYS * COLUMNS && least > 0; row += COLUMNS) {
       const successes = counts[row + SUCCESSES] as number;
       const faults = Math.max(0, (counts[row + FAILURES] as number) - successes);
       const weight =
@@ -139,7 +146,13 @@ export class Records {
   fade(minutes: number): void {
     this.#minute += minutes;
     this.#unit *= 2 ** (minutes / HALF_LIFE_MINUTES);
-    if (this.#unit <= LARGEST_UNIT) return;
+    if (this.#unit > (this.#marksSinceSweep > MANY_MARKS.count ? MANY_MARKS.unit : LARGEST_UNIT))
+      this.#sweep();
+  }
+
+  /** Brings the unit back to 1, and takes the marks that have ended out of the filter. */
+  #sweep(): void {
+    this.#marksSinceSweep = 0;
     this.#marked.clear();
     for (let row = 0; row < NONE; row += COLUMNS) {
       if (this.#cells[row] === 0) continue;

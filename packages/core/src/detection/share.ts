@@ -1,11 +1,12 @@
-import { KeyFilter } from './key-filter.js';
+import type { Version } from './agent-version.js';
+import type { Past } from './past.js';
 
-/** The past is an average over about this many minutes. */
-export const PAST_MINUTES = 30;
 /** The usual share halves in a day, so that a browser or network of the daytime is still known in the morning. */
-const DAILY_FADE = 0.5 ** (1 / 1_440);
-/** Shares are judged after this many minutes of traffic have been learned. */
-export const LEARNING_MINUTES = 15;
+const HOURLY_FADE = 0.5 ** (1 / 24);
+/** An agent or a network with this usual share is common. */
+export const COMMON = 0.001;
+/** A common network whose past has this many addresses is shared, as a mobile carrier's is. */
+const SHARED_ADDRESSES = 20;
 
 /** Estimates how many addresses have set these of 32 bits. It is rough, and stops at 133. */
 function addressesIn(bits: number): number {
@@ -23,6 +24,8 @@ export class Share {
   recent = 0;
   /** Nothing is learned while this is true. */
   marked = false;
+  /** Whether its table lists it as active. */
+  isActive = false;
   /** Boyer and Moore's majority vote finds the address that sends most requests, and its lead over all others. */
   #leader = 0;
   #lead = 0;
@@ -35,14 +38,20 @@ export class Share {
   #withheldBits = 0;
   #lastMinute = 0;
   #minuteBefore = 0;
-  /** The average requests in a minute of the past. */
-  rate = 0;
+  /** The requests of the past, each multiplied by the weight of its minute. */
+  past = 0;
   /** The highest that its share of the past has been, slowly fading. */
   usual = 0;
   /** For an agent, the usual share of its earlier versions, once that has been worked out. */
   inherited: number | undefined = undefined;
-  /** For a common agent, its text with the numbers taken out, and those numbers. */
-  version: { name: string; numbers: number[] } | undefined = undefined;
+  /** It is kept only for a common agent. */
+  version: Version | undefined = undefined;
+  /** The key of its agent or network. */
+  readonly key: number;
+
+  constructor(key: number) {
+    this.key = key;
+  }
 
   count(address: number, requests: number): void {
     this.recent += requests;
@@ -87,14 +96,20 @@ export class Share {
     return this.#minuteBefore;
   }
 
-  /** Learns the oldest minute, which is the `nth` to be learned. `total` must have learned it first. */
-  learn(total: Share, nth: number): void {
+  /** Adds the oldest minute to the past. `past` must have learned that minute's total first. */
+  learn(past: Past): void {
     this.#withheldBits = 0;
     if (this.marked) return;
-    this.rate += (this.#minuteBefore - this.rate) / Math.min(nth, PAST_MINUTES);
-    this.usual = Math.max(this.rate / total.rate, nth > LEARNING_MINUTES ? this.usual * DAILY_FADE : 0);
+    this.past += this.#minuteBefore * past.weight;
+    this.usual = Math.max(this.usual, past.shareOf(this.past));
     this.#pastBits |= this.#bitsBefore;
     this.inherited = undefined;
+  }
+
+  /** Lets an hour pass, in which the weight of a minute has grown to `weight`. */
+  fade(weight: number): void {
+    this.past /= weight;
+    if (!this.marked) this.usual *= HOURLY_FADE;
   }
 
   /** Does not learn the oldest minute, but goes on counting its addresses. */
@@ -113,55 +128,10 @@ export class Share {
   }
 }
 
-const SLOTS = 4_096;
-const WAYS = 8;
+export function isCommon(share: Share | undefined): boolean {
+  return share !== undefined && share.exposure >= COMMON;
+}
 
-/** Holds the shares of the busiest keys. Each key can be in one of eight slots. */
-export class ShareTable {
-  readonly shares = new Array<Share | undefined>(SLOTS).fill(undefined);
-  readonly #keys = new Int32Array(SLOTS);
-  /** The last key without a slot that was seen in each place. */
-  readonly #seen = new Int32Array(SLOTS);
-  /** The keys whose share is marked. A request outside the sample asks only these. */
-  readonly marked = new KeyFilter(2 ** 11);
-
-  find(key: number): Share | undefined {
-    const first = key & (SLOTS - WAYS);
-    for (let slot = first; slot < first + WAYS; slot++)
-      if (this.#keys[slot] === key) return this.shares[slot];
-    return undefined;
-  }
-
-  /**
-   * Gives a key that has been seen before the slot with the fewest requests, and the more that slot has, the less often.
-   * A key that keeps coming soon gets in, and a flood of keys that come once pushes out nothing.
-   */
-  admit(key: number, requests: number, total: number): Share | undefined {
-    if (this.#seen[key & (SLOTS - 1)] !== key) {
-      this.#seen[key & (SLOTS - 1)] = key;
-      return undefined;
-    }
-    const first = key & (SLOTS - WAYS);
-    let lightest = first;
-    let least = Number.POSITIVE_INFINITY;
-    for (let slot = first; slot < first + WAYS && least > 0; slot++) {
-      const share = this.shares[slot];
-      const weight = share === undefined ? 0 : share.recent + share.usual * total;
-      if (share?.marked || weight >= least) continue;
-      lightest = slot;
-      least = weight;
-    }
-    if (Math.random() * least >= requests) return undefined;
-    this.#keys[lightest] = key;
-    this.shares[lightest] = new Share();
-    return this.shares[lightest];
-  }
-
-  /** Lets each share move on by a minute. `advance` has to mark again those that stay marked. */
-  nextMinute(advance: (share: Share, key: number) => void): void {
-    this.marked.clear();
-    this.shares.forEach((share, slot) => {
-      if (share !== undefined) advance(share, this.#keys[slot] as number);
-    });
-  }
+export function isShared(network: Share | undefined): boolean {
+  return network !== undefined && isCommon(network) && network.pastAddresses >= SHARED_ADDRESSES;
 }

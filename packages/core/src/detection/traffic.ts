@@ -1,6 +1,11 @@
+import { inheritedShare, versionOf } from './agent-version.js';
+import { Collateral } from './collateral.js';
 import type { Evidence } from './findings.js';
-import { cutAgent } from './keys.js';
-import { LEARNING_MINUTES, PAST_MINUTES, Share, ShareTable } from './share.js';
+import { NOBODY } from './keys.js';
+import { Past } from './past.js';
+import { Sampler } from './sampler.js';
+import { isCommon, Share } from './share.js';
+import { ShareTable } from './share-table.js';
 
 export type Group = 'agent' | 'network';
 
@@ -15,83 +20,39 @@ const UNSEEN_REQUESTS = 10;
 const LEAST_ADDRESSES = { agent: 20, network: 13 };
 /** Below this share of all requests, a few long visits can meet in one network or on one agent by chance. */
 const BUSY_SHARE = 0.02;
-/** A network with that share needs only this many addresses. */
-const BUSY_NETWORK_ADDRESSES = 8;
-/** An agent or network with this usual share is common. All marked agents together stay below it too. */
-const COMMON = 0.001;
-/** A common network whose past has this many addresses is shared, as a mobile carrier's is. */
-const SHARED_ADDRESSES = 20;
-/** About this many requests of a minute are counted, as a random sample, but no fewer than one in `sparsest`. */
-const SAMPLE = { perMinute: 2_000, sparsest: 64 };
+/** An agent or a network with that share needs fewer addresses. */
+const BUSY_ADDRESSES = { agent: 12, network: 8 };
+/** An agent surges when it has this many times the requests that its past predicts, from this many addresses. */
+const SURGE = { jump: 3, addresses: 8 };
 /** A wave takes this many addresses, plus this many for each request, plus this many times the usual number. */
 const WAVE = { addresses: 10, perRequest: 0.00004, jump: 2 };
-
-function versionOf(agent: string | undefined): NonNullable<Share['version']> {
-  const text = cutAgent(agent);
-  return {
-    name: text.split(/\d[\d._]*/).join('0'),
-    numbers: (text.match(/\d+/g) ?? []).slice(0, 16).map(Number),
-  };
-}
-
-function isLater(numbers: number[], others: number[]): boolean {
-  const at = numbers.findIndex((number, index) => number !== others[index]);
-  return at >= 0 && (numbers[at] as number) > (others[at] ?? -1);
-}
-
-export function isCommon(share: Share | undefined): boolean {
-  return share !== undefined && share.exposure >= COMMON;
-}
-
-export function isShared(network: Share | undefined): boolean {
-  return network !== undefined && isCommon(network) && network.pastAddresses >= SHARED_ADDRESSES;
-}
 
 /** Compares each agent's and each network's share of the requests with its own past. */
 export class Traffic {
   readonly agents = new ShareTable();
   readonly networks = new ShareTable();
   /** Requests with an agent that has been seen before. A flood of random agents therefore dilutes no share. */
-  readonly total = new Share();
+  readonly total = new Share(NOBODY);
   /** Counts the addresses that began with two failures, less those that then succeeded. */
-  readonly failedStarts = new Share();
-  /** All requests of this minute, and of the one before it. */
-  #requests = 0;
-  #requestsBefore = 0;
-  /** The requests until the next one in the sample, and the mean gap from which that number was drawn. */
-  #untilSample = 1;
-  #gap = 1;
-  #minutesLearned = 0;
-  /** The share of lawful requests that the marked agents may hit together. */
-  #exposure = 0;
+  readonly failedStarts = new Share(NOBODY);
+  readonly sampler = new Sampler();
+  readonly #past = new Past();
+  readonly #collateral = new Collateral();
 
   /** The requests in the window that the past predicts. It does not fall when other traffic does. */
-  #expected({ usual, rate }: Share): number {
-    return Math.max(usual * this.total.recent, rate * 3);
+  #expected({ usual }: Share): number {
+    return usual * Math.max(this.total.recent, this.#past.rate * 3);
   }
 
   /** The share that an agent or a network may have although the past does not show it. */
   get #unseen(): number {
-    return UNSEEN_REQUESTS / (this.total.rate * Math.min(this.#minutesLearned, PAST_MINUTES));
+    return UNSEEN_REQUESTS / this.#past.requests;
   }
 
   /** The requests in the window at which an agent or a network stands out. */
   #threshold(share: Share): number {
     const least = Math.max(LEAST_SHARE, JUMP * this.#unseen);
     return Math.max(LEAST_REQUESTS, least * this.total.recent, JUMP * this.#expected(share));
-  }
-
-  /** Returns the number of requests that the next one stands for, which is 0 if it is not in the sample. */
-  sample(): number {
-    if (--this.#untilSample > 0) return 0;
-    const requests = this.#gap;
-    this.#requests += requests;
-    const perMinute = Math.max(this.#requests, this.#requestsBefore);
-    const oneIn = Math.min(SAMPLE.sparsest, Math.ceil(perMinute / SAMPLE.perMinute));
-    // The gaps are random, so that a client cannot time its requests to fall into them.
-    this.#untilSample = 1 + Math.floor(Math.random() * (2 * oneIn - 1));
-    this.#gap = oneIn;
-    return requests;
   }
 
   /** Counts requests whose agent has been seen before, and keeps a common agent's version for `#isUpgrade`. */
@@ -112,8 +73,8 @@ export class Traffic {
   #standsOut(share: Share, group: Group): boolean {
     return (
       share.spread >= Math.max(LEAST_REQUESTS, LEAST_SHARE * this.total.recent) &&
-      this.#minutesLearned >= LEARNING_MINUTES &&
-      share.exposure + (group === 'agent' ? this.#exposure : 0) < COMMON &&
+      this.#past.isLongEnough &&
+      (group === 'agent' ? this.#collateral.hasRoomFor(share) : !isCommon(share)) &&
       share.spread >= this.#threshold(share)
     );
   }
@@ -123,7 +84,7 @@ export class Traffic {
   }
 
   #leastAddresses(share: Share, group: Group): number {
-    return group === 'network' && this.#isBusy(share) ? BUSY_NETWORK_ADDRESSES : LEAST_ADDRESSES[group];
+    return (this.#isBusy(share) ? BUSY_ADDRESSES : LEAST_ADDRESSES)[group];
   }
 
   /**
@@ -140,31 +101,25 @@ export class Traffic {
     );
   }
 
-  mark(share: Share, group: Group, key: number): void {
+  mark(share: Share, group: Group): void {
     const table = group === 'agent' ? this.agents : this.networks;
     share.marked = true;
-    table.marked.add(key);
+    table.marked.add(share.key);
     // An agent gets a slot only with its second request in the sample, so a sparse sample hides more of its past.
-    const unseen = this.#unseen * Math.max(1, (2 * this.#gap) / UNSEEN_REQUESTS);
-    if (group === 'agent') this.#exposure += share.usual + Math.min(unseen, COMMON / 5);
+    const unseen = this.#unseen * Math.max(1, (2 * this.sampler.gap) / UNSEEN_REQUESTS);
+    if (group === 'agent') this.#collateral.add(share, unseen);
   }
 
   /** Says whether earlier versions of this agent had enough users to account for its share. */
   #isUpgrade(share: Share, agent: string | undefined): boolean {
-    if (share.inherited === undefined) {
-      const { name, numbers } = versionOf(agent);
-      share.inherited = 0;
-      for (const other of this.agents.shares)
-        if (other?.version?.name === name && isLater(numbers, other.version.numbers))
-          share.inherited += other.usual;
-    }
+    share.inherited ??= inheritedShare(agent, this.agents.shares);
     return share.recent <= 2 * share.inherited * this.total.recent;
   }
 
   /** Says whether far more addresses than usual have begun with two failures and not succeeded since. */
   get isWave(): boolean {
     const usual = WAVE.perRequest * this.total.recent + WAVE.jump * this.#expected(this.failedStarts);
-    return this.#minutesLearned >= LEARNING_MINUTES && this.failedStarts.recent >= WAVE.addresses + usual;
+    return this.#past.isLongEnough && this.failedStarts.recent >= WAVE.addresses + usual;
   }
 
   evidence(share: Share | undefined): Evidence | undefined {
@@ -180,21 +135,38 @@ export class Traffic {
   nextMinute(): void {
     const { total, failedStarts } = this;
     const hadTraffic = total.oldest > 0;
-    if (hadTraffic) total.learn(total, ++this.#minutesLearned);
-    const advance = (share: Share, group?: Group, key = 0): void => {
+    if (hadTraffic) this.#past.learn(total.oldest, (weight) => this.#fade(weight));
+    const advance = (share: Share, group?: Group): void => {
       if (group !== undefined && this.#isChangingAddresses(share, group)) share.withhold();
-      else if (hadTraffic) share.learn(total, this.#minutesLearned);
-      share.marked &&= share.spread >= this.#threshold(share) / 2;
-      if (share.marked && group !== undefined) this.mark(share, group, key);
+      else if (hadTraffic) share.learn(this.#past);
+      share.marked &&= this.#staysMarked(share, group);
+      if (share.marked && group !== undefined) this.mark(share, group);
       share.nextMinute();
     };
-    this.#exposure = 0;
+    this.#collateral.restart(this.agents.active.filter((share) => this.#isSurging(share)));
     failedStarts.marked = this.isWave;
     advance(failedStarts);
-    this.agents.nextMinute((share, key) => advance(share, 'agent', key));
-    this.networks.nextMinute((share, key) => advance(share, 'network', key));
+    this.agents.nextMinute((share) => advance(share, 'agent'));
+    this.networks.nextMinute((share) => advance(share, 'network'));
     total.nextMinute();
-    this.#requestsBefore = this.#requests;
-    this.#requests = 0;
+    this.sampler.nextMinute();
+  }
+
+  #isSurging(share: Share): boolean {
+    return (
+      share.spread >= Math.max(SURGE.addresses, SURGE.jump * this.#expected(share)) &&
+      share.addresses >= SURGE.addresses
+    );
+  }
+
+  #staysMarked(share: Share, group: Group | undefined): boolean {
+    return (
+      share.spread >= this.#threshold(share) / 2 && (group !== 'agent' || this.#collateral.hasRoomFor(share))
+    );
+  }
+
+  #fade(weight: number): void {
+    for (const share of [this.failedStarts, ...this.agents.shares, ...this.networks.shares])
+      share?.fade(weight);
   }
 }

@@ -7,7 +7,13 @@ import { isPrivateIPv4 } from './private-ranges.js';
 /** An IP address, however it was spelled. */
 export type Address =
   | { readonly version: 4; readonly text: string; readonly value: number }
-  | ({ readonly version: 6; readonly text: string; readonly value: bigint } & Subnets);
+  | ({ readonly version: 6; readonly text: string; readonly value: bigint } & Prefix & Subnets);
+
+/** The first 64 bits of an IPv6 address as two 32-bit integers, for hashing. Taking them from a `bigint` is slow. */
+interface Prefix {
+  readonly high: number;
+  readonly low: number;
+}
 
 /**
  * Caches the last two subnets that were worked out for an address, with their prefix lengths. They are plain fields
@@ -71,9 +77,11 @@ function ipv6(spelling: string): Address | undefined {
   if (!isIPv6(spelling) || spelling.includes('%')) return undefined;
   const text = canonicalIPv6(spelling);
   const value = valueOfIPv6(text);
-  return (
-    embeddedIn(value) ?? { version: 6, text, value, length: -1, subnet: '', otherLength: -1, otherSubnet: '' }
-  );
+  const embedded = embeddedIn(value);
+  if (embedded !== undefined) return embedded;
+  const high = Number(value >> 96n) | 0;
+  const low = Number(BigInt.asIntN(32, value >> 64n));
+  return { version: 6, text, value, high, low, length: -1, subnet: '', otherLength: -1, otherSubnet: '' };
 }
 
 /** Matches a port, or an obfuscated port as in RFC 7239. */
