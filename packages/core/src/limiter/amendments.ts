@@ -10,7 +10,15 @@ import type { Queues } from '../queues/queues.js';
 import type { QueuedRequest } from '../queues/waiter.js';
 import { andThen, type MaybePromise } from '../runtime/maybe-promise.js';
 import type { StoreAccess } from '../store/access.js';
-import { answersTo, giveBack, isAttempt, isShadow, PolicyCheck, receiptOf } from '../store/check.js';
+import {
+  answersTo,
+  askAgain,
+  giveBack,
+  isAttempt,
+  isShadow,
+  PolicyCheck,
+  receiptOf,
+} from '../store/check.js';
 import { shadowUnlessEnforced } from '../store/rollout.js';
 import type { ChargeOwner } from './charges.js';
 import type { LimitRequest } from './request.js';
@@ -95,8 +103,7 @@ export class Amendments implements ChargeOwner {
         const unpaid = checks.filter((check) => check.charged === 0);
         const again = unpaid.map(renew);
         adjust?.(again);
-        const answered = answersTo(this.#features.store, again);
-        return andThen(answered, (answers) => checks.map((check) => answers[unpaid.indexOf(check)] ?? check));
+        return askAgain(this.#features.store, checks, unpaid, again);
       },
       giveBack: (check) => void this.#refundAndWake(check, check.charged),
       undo: (checks) => {

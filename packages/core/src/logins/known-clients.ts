@@ -4,7 +4,7 @@ import { digest, type Identity } from '../identity/identity.js';
 import type { CompiledPolicy } from '../policy/compile.js';
 import { readField } from '../policy/when.js';
 import { andThen, type MaybePromise } from '../runtime/maybe-promise.js';
-import { answersTo, type Backend, type PolicyCheck } from '../store/check.js';
+import { answersTo, askAgain, type Backend, type PolicyCheck } from '../store/check.js';
 import { onSideCounter } from '../store/side-counter.js';
 
 /** This letter marks the stored keys that remember a success. */
@@ -61,18 +61,9 @@ export function exemptIfKnown(
     for (const check of refusals) Object.assign(check, { waitMs: 0, source: 'unasked' });
     const waived = [...exempt, ...refusals];
     const unpaid = checks.filter((check) => check.charged === 0 && !waived.includes(check));
-    return andThen(
-      answersTo(
-        store,
-        unpaid.map((check) => check.again()),
-      ),
-      (again) =>
-        exemptIfKnown(
-          store,
-          checks.map((check) => again[unpaid.indexOf(check)] ?? check),
-          identityFor,
-          waived,
-        ),
+    const again = unpaid.map((check) => check.again());
+    return andThen(askAgain(store, checks, unpaid, again), (stack) =>
+      exemptIfKnown(store, stack, identityFor, waived),
     );
   });
 }

@@ -113,6 +113,18 @@ export function answersTo(backend: Backend, checks: PolicyCheck[]): MaybePromise
   return backend.run(checks)?.then(() => checks) ?? checks;
 }
 
+/** Runs `again`, which has a new check for each of `earlier`, and gives the stack with their answers in those places. */
+export function askAgain(
+  backend: Backend,
+  stack: readonly PolicyCheck[],
+  earlier: readonly PolicyCheck[],
+  again: PolicyCheck[],
+): MaybePromise<PolicyCheck[]> {
+  return andThen(answersTo(backend, again), (answers) =>
+    stack.map((check) => answers[earlier.indexOf(check)] ?? check),
+  );
+}
+
 /**
  * Refunds up to `units` of a charge to the store, lease or fallback that made it. If that is the store, `onAnswer`
  * gets the answered refund.
