@@ -55,17 +55,20 @@ test('when answers wait in a batch, a request is still judged on all of its earl
   expect(marks).toEqual([...Array(7).fill(false), true, false]);
 });
 
-test('a mark and its counts outlast the hourly sweep of the records', () => {
+test.each([
+  ['after an hour with many marks', 60, 1_001],
+  ['after 15 hours', 900, 0],
+])('a mark and its counts outlast the sweep of the records %s', (_, minute, marks) => {
   const { detector } = watched();
   detector.tick(0);
-  detector.penalize(at('192.0.2.1'), 'banned', 59 * MINUTE);
-  answer(detector, at('198.51.100.1'), 401, 7, 60 * MINUTE);
-  answer(detector, at('198.51.100.1'), 401, 1, 61 * MINUTE);
-  expect(detector.observe(at('198.51.100.1'), 61 * MINUTE)).toBe(true);
-  expect([88, 89].map((minutes) => detector.observe(at('192.0.2.1'), minutes * MINUTE))).toEqual([
-    true,
-    false,
-  ]);
+  for (let other = 0; other < marks; other++)
+    detector.penalize(at(`10.${other >> 8}.${other & 255}.1`), 'banned', 0);
+  const after = (minutes) => (minute + minutes) * MINUTE;
+  detector.penalize(at('192.0.2.1'), 'banned', after(-1));
+  answer(detector, at('198.51.100.1'), 401, 7, after(-1));
+  answer(detector, at('198.51.100.1'), 401, 2, after(1));
+  expect(detector.observe(at('198.51.100.1'), after(1))).toBe(true);
+  expect([28, 29].map((minutes) => detector.observe(at('192.0.2.1'), after(minutes)))).toEqual([true, false]);
 });
 
 test('a success clears somebody who mistyped a password eight times', () => {
@@ -85,6 +88,36 @@ test('an address whose requests are all refused while it is marked is marked aga
   ]);
   answer(detector, at('192.0.2.1'), 401, 1, 10 * MINUTE);
   expect(detector.observe(at('192.0.2.1'), 10 * MINUTE)).toBe(true);
+});
+
+test('an address that was marked long ago starts afresh', () => {
+  const { detector } = watched();
+  answer(detector, at('192.0.2.1'), 401, 8);
+  for (const minutes of [600, 601, 602]) answer(detector, at('192.0.2.1'), 401, 1, minutes * MINUTE);
+  expect(detector.observe(at('192.0.2.1'), 602 * MINUTE)).toBe(false);
+});
+
+test.each([
+  ['one client', 1, 0],
+  ['several clients, once others succeed', 12, 200],
+])('failures still count after the successes and failures of %s', (_, clients, successes) => {
+  const { detector } = watched();
+  for (const status of [...Array(250).fill(200), ...Array(100).fill(404)])
+    for (let client = 0; client < clients; client++) answer(detector, at(`10.0.${client}.1`), status, 1);
+  for (let client = 0; client < successes; client++) answer(detector, at(`10.1.${client}.1`), 200, 1);
+  answer(detector, at('192.0.2.1'), 401, 8);
+  expect(detector.observe(at('192.0.2.1'), 0)).toBe(true);
+});
+
+test.each([
+  [6, true],
+  [1, false],
+])('when %i of six offenders go on for an hour, their network is still marked: %s', (staying, marked) => {
+  const { detector } = watched();
+  for (let second = 0; second < 3_600; second++)
+    for (let host = 1; host <= (second < 60 ? 6 : staying); host++)
+      detector.penalize(at(`192.0.2.${host}`), 'refused', second * 1_000);
+  expect(detector.observe(at('192.0.2.99'), 60 * MINUTE)).toBe(marked);
 });
 
 test('a client that has most of the traffic cannot pass its failures off as an outage', () => {

@@ -34,7 +34,7 @@ describe.each([
     expectCaught(simulation.run({ minutes: 10, attack: attack(simulation) }));
   });
 
-  test.each([10, 15, 45])('a scraper that holds each address for %i s is marked in the end', (seconds) => {
+  test.each([10, 15])('a scraper that holds each address for %i s is marked in the end', (seconds) => {
     const { simulation } = learned(perSecond, 13, SHAPES[shape]);
     const attack = heldAddresses(simulation, seconds);
     simulation.run({ minutes: (25 * seconds) / 60, attack });
@@ -146,6 +146,58 @@ test('small decoys that are marked first do not shield a scraper', () => {
   simulation.run({ minutes: 3, flood });
   expect(groupsIn(detector.findings()).length).toBeGreaterThan(3);
   expectCaught(simulation.run({ minutes: 10, attack: oneAgent(simulation, 0.5), flood }));
+});
+
+test('a marked scraper stays marked, and a new one is found, while common agents surge and update', () => {
+  const { simulation } = learned(20);
+  const [first, second] = ['old scraper', 'new scraper'].map((agent) => oneAgent(simulation, 0.1, agent));
+  simulation.run({ minutes: 3, attack: first });
+  const { change: update } = newVersion(simulation, 0.1);
+  const change = (visitor, second) =>
+    simulation.random.chance(0.3)
+      ? { ...visitor, agent: browser(20 + simulation.random.below(4)) }
+      : update(visitor, second);
+  expectCaught(simulation.run({ minutes: 5, change, attack: first }));
+  expectCaught(simulation.run({ minutes: 10, change, attack: second, flood: first }));
+  expectCaught(simulation.run({ minutes: 10, change, attack: first }));
+});
+
+test('the users of a new browser version do not keep up the mark of a scraper that sent it first', () => {
+  const { simulation, detector } = learned(20);
+  expectCaught(simulation.run({ minutes: 5, attack: oneAgent(simulation, 4, browser(0, 141)) }));
+  const { change } = newVersion(simulation, 10);
+  simulation.run({ minutes: 5, change });
+  expect(simulation.run({ minutes: 20, change }).lawful.share).toBeLessThan(0.001);
+  expect(groupsIn(detector.findings())).toEqual([]);
+});
+
+test.each([
+  ['from its start', 0, 30],
+  ['for ten days after real work', 30, 10 * 24 * 60],
+])('an instance that had only health checks %s marks nobody when it is put to work', (_, before, minutes) => {
+  const { detector, changes } = watched();
+  let pausedMs = 0;
+  const instance = {
+    observe: (visitor, now) => detector.observe(visitor, now + pausedMs),
+    answered: (visitor, status, now) => detector.answered(visitor, status, now + pausedMs),
+  };
+  const simulation = new Simulation(instance, SHAPES.site, 10, 1);
+  simulation.run({ minutes: before });
+  for (let check = 0; check < minutes * 30; check++, pausedMs += 2_000)
+    instance.observe(visitorAt(`10.0.${check % 30}.5`, 'health checker'), simulation.now);
+  expect(simulation.run({ minutes: 30 }).lawful.share).toBeLessThan(0.001);
+  expect(groupsIn(changes).filter(({ agent }) => agent !== 'health checker')).toEqual([]);
+  expectCaught(simulation.run({ minutes: 5, attack: oneAgent(simulation) }));
+});
+
+test('a new app with two users at a time is no anomaly', () => {
+  const { simulation, changes } = learned(20);
+  const next = () => {
+    const user = 2 * Math.floor(simulation.now / 120_000) + simulation.random.below(2);
+    return [visitorAt(`198.18.${user}.1`, 'a new app'), 200];
+  };
+  simulation.run({ minutes: 60, flood: { perSecond: 1.2, next } });
+  expect(groupsIn(changes)).toEqual([]);
 });
 
 test('an agent that was common stays so overnight, and is forgotten in time', () => {

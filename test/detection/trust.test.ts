@@ -5,9 +5,9 @@ import { expect, test } from 'vitest';
 
 const ip = '9.9.9.9';
 
-function start() {
+function start(options = {}) {
   const clock = manualClock('2027-01-01');
-  const limiter = createLimiter({ policies: { limit: 1e6, window: '1s' }, detect: true, clock });
+  const limiter = createLimiter({ policies: { limit: 1e6, window: '1s' }, detect: true, clock, ...options });
   const events = [];
   limiter.on('anomaly', ({ id }) => events.push(id));
   const fail = (address, times) => {
@@ -49,6 +49,16 @@ test('an address of a trusted network raises no finding', async () => {
   fail(ip, 20);
   expect([events, limiter.anomalies()]).toEqual([[], []]);
 });
+
+test.each([56, 24])(
+  'trusting a network ends the findings of its addresses, with ipv6Subnet %i',
+  async (ipv6Subnet) => {
+    const { limiter, fail } = start({ ipv6Subnet });
+    for (const address of [ip, '9.9.8.9']) fail(address, 8);
+    await limiter.trust({ ip: '9.9.9.0/24' }, { for: '1h' });
+    expect(limiter.anomalies().map(({ id }) => id)).toEqual(['ip:9.9.8.9']);
+  },
+);
 
 test('trust ends a mark that there was no room to list', async () => {
   const { clock, limiter, fail, isMarked } = start();

@@ -26,10 +26,9 @@ function isLater(numbers: number[], others: number[]): boolean {
 
 /** Adds up the usual shares of an agent's earlier versions, whose users may be moving to it. */
 export function inheritedShare(
-  agent: string | undefined,
+  { name, numbers }: Version,
   known: readonly (KnownAgent | undefined)[],
 ): number {
-  const { name, numbers } = versionOf(agent);
   let share = 0;
   for (const other of known)
     if (other?.version?.name === name && isLater(numbers, other.version.numbers)) share += other.usual;

@@ -48,7 +48,7 @@ export function subjectOf(identity: Identity, ipv6Subnet: number): Subject {
   const [ip, subnet] = [textOf(identity.ip, 'ip'), textOf(identity.subnet, 'subnet')];
   if (ip !== undefined && ip !== NO_ADDRESS) {
     const { version, length } = rangeIn(ip, 'ip');
-    const isNetwork = length === (version === 4 ? 24 : SUBNET_LENGTH) && length !== ipv6Subnet;
+    const isNetwork = version === 4 ? length === 24 : length === SUBNET_LENGTH && length !== ipv6Subnet;
     return isNetwork
       ? { network: addressKey(ip, 'subnet', ipv6Subnet) }
       : { ip: addressKey(ip, 'ip', ipv6Subnet) };

@@ -1,3 +1,4 @@
+import { FailureRate } from './failure-rate.js';
 import type { Evidence } from './findings.js';
 import {
   DISREPUTED,
@@ -21,33 +22,34 @@ export const RUN = { client: 5, wave: 2, network: 16 };
 const FREE_RETRIES = { count: 3, seconds: 20 };
 /** A client with this many successes, and under half as many failures, is one of the others that a subject is compared with. */
 const ESTABLISHED = 5;
-/** The others' rate of failures is an average over about this many answers. */
-const OTHERS_ANSWERS = 100;
 /** A client earns a bad reputation with this many refusals, if they are this share of its requests. */
 const REFUSED = { count: 20, share: 0.2 };
 /** A network earns one when this many of its addresses have. */
 const LEAST_OFFENDERS = 5;
 /** A mark lasts this many minutes after the last thing that earned it. */
 const MINUTES = { failed: 10, refused: 10, banned: 30 };
+/** For this long after a mark for failures has run out, one more failure brings it back. */
+const PROBATION_MINUTES = 30;
 
 export type Cause = keyof typeof MINUTES;
 
 /** Judges addresses, networks and accounts by their failures, refusals and bans. */
 export class Conduct extends Records {
-  #others = 0;
+  readonly #others = new FailureRate();
 
-  /** Counts a client's answer towards the rate at which others fail. New and marked clients cannot move that rate. */
+  /** Counts a client's answer towards the rate at which others fail. New and marked clients cannot raise that rate. */
   compare(row: number, failed: boolean): void {
+    this.#others.countAny(failed);
     const successes = this.count(row, SUCCESSES);
     if (successes < ESTABLISHED || successes <= 2 * this.count(row, FAILURES) || this.isMarked(row)) return;
-    this.#others += ((failed ? 1 : 0) - this.#others) / OTHERS_ANSWERS;
+    this.#others.countEstablished(row, failed);
     // The client starts afresh, so that a few busy clients cannot keep up the look of an outage.
     if (failed && this.isOutage) this.clear(row);
   }
 
   /** When the others fail so often that nobody can stand out, the fault is taken to be the service's. */
   get isOutage(): boolean {
-    return this.#others + LEAST_EXCESS >= 1;
+    return this.#others.value + LEAST_EXCESS >= 1;
   }
 
   /** Returns the failures of a client that has had no success. */
@@ -66,8 +68,8 @@ export class Conduct extends Records {
     if (failures < run) return false;
     const successes = this.whole(row, SUCCESSES);
     const rate = failures / (failures + successes);
-    if (rate < this.#others + LEAST_EXCESS) return false;
-    const others = Math.max(LEAST_OTHERS, this.#others);
+    if (rate < this.#others.value + LEAST_EXCESS) return false;
+    const others = Math.max(LEAST_OTHERS, this.#others.value);
     const against = successes === 0 ? 0 : successes * Math.log((1 - rate) / (1 - others));
     return failures * Math.log(rate / others) + against >= (run - 0.5) * -Math.log(LEAST_OTHERS);
   }
@@ -88,9 +90,9 @@ export class Conduct extends Records {
     return this.count(row, FAILURES) > 1.1;
   }
 
-  /** Says whether to mark a client that has failed again. One whose mark was never lifted needs no new evidence. */
+  /** Says whether to mark a client that has failed again. One whose mark has lately run out needs no new evidence. */
   isFailing(row: number, run: number): boolean {
-    return this.time(row, FAILING) > 0 || this.failsFarMore(row, run);
+    return this.had(row, FAILING, PROBATION_MINUTES) || this.failsFarMore(row, run);
   }
 
   /** Counts a success, which lifts a mark for failures unless those still stand out. Says whether it did. */
@@ -118,7 +120,7 @@ export class Conduct extends Records {
       return {
         kind: 'failures',
         share: this.count(row, FAILURES) / this.#answers(row),
-        baseline: this.#others,
+        baseline: this.#others.value,
       };
     return this.isMarked(row)
       ? { kind: 'reputation', share: this.#refusedShare(row), baseline: 0 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { vetoes } from '../algorithms/step.js';
 import type { Anomaly, Events } from '../events/events.js';
-import { networkOf, parseAddress } from '../identity/address.js';
+import { type Address, networkOf, parseAddress } from '../identity/address.js';
 import { SUBNET_LENGTH } from '../identity/address-key.js';
 import type { Identity } from '../identity/identity.js';
 import type { Addressing } from '../policy/key-builder.js';
@@ -91,7 +91,7 @@ export class Detection {
     const now = this.#clock.now();
     this.#made?.detector.tick(now);
     return [...this.#anomalies.entries.values()]
-      .filter(({ value, endsAt }) => endsAt > now && !this.#trusts(value.id, now))
+      .filter(({ value, endsAt }) => endsAt > now && !this.#isCleared(value, now))
       .map(({ value: { finder: _finder, ...anomaly } }) => structuredClone(anomaly))
       .sort((a, b) => a.since - b.since);
   }
@@ -201,10 +201,18 @@ export class Detection {
         this.#trusts(idOf({ account: accountOf({ [field]: identity[field] }) }), now),
       );
     const ip = address.version === 4 ? address.text : networkOf(address, this.#addressing.ipv6Subnet);
-    return (
-      this.#trusts(idOf({ ip }), now) ||
-      this.#trusts(idOf({ network: networkOf(address, SUBNET_LENGTH) }), now)
-    );
+    return this.#trusts(idOf({ ip }), now) || this.#trustsNetworkOf(address, now);
+  }
+
+  /** Whether an operator has trusted what a finding is about, or the network of the address that it is about. */
+  #isCleared({ id, identity: { ip } }: Anomaly, now: number): boolean {
+    if (this.#trusted.entries.size === 0) return false;
+    const address = ip === undefined ? undefined : parseAddress(ip.replace(/\/\d+$/, ''));
+    return this.#trusts(id, now) || (address !== undefined && this.#trustsNetworkOf(address, now));
+  }
+
+  #trustsNetworkOf(address: Address, now: number): boolean {
+    return this.#trusts(idOf({ network: networkOf(address, SUBNET_LENGTH) }), now);
   }
 
   #trusts(id: string, now: number): boolean {

@@ -2,7 +2,7 @@ import { AnswerQueue } from './answer-queue.js';
 import { type Cause, Conduct, RUN } from './conduct.js';
 import { type Evidence, type Finding, Findings, type OnChange } from './findings.js';
 import { type Field, idOf, Keys, NOBODY, type Subject, type Visitor } from './keys.js';
-import { DISREPUTED, FAILURES, OFFENDERS, REFUSALS } from './records.js';
+import { DISREPUTED, FADE_PER_MINUTE, FAILURES, OFFENDERS, REFUSALS } from './records.js';
 import { isCommon, isShared } from './share.js';
 import { type Group, Traffic } from './traffic.js';
 
@@ -50,7 +50,8 @@ export class Detector {
     if (isInBadNetwork) this.#findings.countAddress(network, ip);
     let risky = isSuspect || isInBadNetwork;
     const requests = this.#traffic.sampler.next();
-    const { agents, networks } = this.#traffic;
+    const { agents, networks, past } = this.#traffic;
+    if (requests > 0) past.countClient(client);
     const isLookedUp = requests > 0 || this.#findings.hasAdopted;
     if (network !== NOBODY && (isLookedUp || networks.marked.mayHave(network)))
       risky = this.#count('network', network, sender, requests, risky, visitor);
@@ -84,14 +85,16 @@ export class Detector {
     if (this.#isDismissed(field, visitor)) return;
     const row = conduct.open(client);
     const wasReputable = !conduct.has(row, DISREPUTED);
+    const markEnd = conduct.time(row, DISREPUTED);
     conduct.add(row, REFUSALS);
     if (kind === 'banned' || conduct.isRefusedOften(row)) this.#accuse(field, client, kind, visitor);
     if (field === 'account') return;
-    const isNewOffender = wasReputable && conduct.has(row, DISREPUTED);
+    const isMarkLonger = conduct.time(row, DISREPUTED) > markEnd;
     const networkRow = conduct.open(network);
     conduct.add(networkRow, REFUSALS);
-    if (!isNewOffender) return;
-    conduct.add(networkRow, OFFENDERS);
+    if (!isMarkLonger) return;
+    // An address that keeps offending makes up for a minute's fading, so it goes on counting as one offender.
+    conduct.add(networkRow, OFFENDERS, wasReputable ? 1 : FADE_PER_MINUTE);
     if (conduct.hasManyOffenders(networkRow)) this.#accuse('network', network, kind, visitor);
   }
 

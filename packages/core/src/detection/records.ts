@@ -25,6 +25,8 @@ const CLIENT_ROWS = 2 ** 17;
 const NETWORK_ROWS = 2 ** 13;
 const WAYS = 4;
 const HALF_LIFE_MINUTES = 10;
+/** The part of a count that fades in a minute. */
+export const FADE_PER_MINUTE = 1 - 0.5 ** (1 / HALF_LIFE_MINUTES);
 /** The table is swept when a count of 1 is stored as more than this, which takes 15 hours. */
 const LARGEST_UNIT = 2 ** 90;
 /** It is swept after an hour if this many marks have been set, since those that have ended still fill the filter. */
@@ -60,8 +62,9 @@ export class Records {
     return Math.floor(this.count(row, column) + 0.5);
   }
 
-  add(row: number, column: Count): void {
-    if (row !== NONE) this.#counts[row + column] = (this.#counts[row + column] as number) + this.#unit;
+  add(row: number, column: Count, amount = 1): void {
+    if (row !== NONE)
+      this.#counts[row + column] = (this.#counts[row + column] as number) + amount * this.#unit;
   }
 
   time(row: number, column: Time): number {
@@ -72,7 +75,7 @@ export class Records {
     this.#cells[row + column] = time;
   }
 
-  /** Marks a row for at least this many minutes. */
+  /** Marks a row for this many minutes, of which the current one is the first. It never shortens a mark. */
   hold(row: number, mark: Mark, minutes: number): void {
     if (row === NONE) return;
     if (!this.isMarked(row)) this.#marksSinceSweep++;
@@ -82,6 +85,11 @@ export class Records {
 
   has(row: number, mark: Mark): boolean {
     return this.time(row, mark) > this.#minute;
+  }
+
+  /** Whether a row has this mark, or had it until at most this many minutes ago. */
+  had(row: number, mark: Mark, minutes: number): boolean {
+    return this.time(row, mark) > Math.max(0, this.#minute - minutes);
   }
 
   isMarked(row: number): boolean {

@@ -36,6 +36,7 @@ export class Share {
   #pastBits = 0;
   /** The addresses of the minutes that have been withheld from the past. */
   #withheldBits = 0;
+  withheldMinutes = 0;
   #lastMinute = 0;
   #minuteBefore = 0;
   /** The requests of the past, each multiplied by the weight of its minute. */
@@ -44,7 +45,7 @@ export class Share {
   usual = 0;
   /** For an agent, the usual share of its earlier versions, once that has been worked out. */
   inherited: number | undefined = undefined;
-  /** It is kept only for a common agent. */
+  /** It is kept only for an agent that is common or has jumped. */
   version: Version | undefined = undefined;
   /** The key of its agent or network. */
   readonly key: number;
@@ -98,12 +99,11 @@ export class Share {
 
   /** Adds the oldest minute to the past. `past` must have learned that minute's total first. */
   learn(past: Past): void {
-    this.#withheldBits = 0;
+    this.#withheldBits = this.withheldMinutes = 0;
     if (this.marked) return;
     this.past += this.#minuteBefore * past.weight;
     this.usual = Math.max(this.usual, past.shareOf(this.past));
     this.#pastBits |= this.#bitsBefore;
-    this.inherited = undefined;
   }
 
   /** Lets an hour pass, in which the weight of a minute has grown to `weight`. */
@@ -115,6 +115,7 @@ export class Share {
   /** Does not learn the oldest minute, but goes on counting its addresses. */
   withhold(): void {
     this.#withheldBits |= this.#bitsBefore;
+    this.withheldMinutes++;
   }
 
   nextMinute(): void {
@@ -124,6 +125,7 @@ export class Share {
     this.#bitsBefore = this.#lastBits;
     this.#lastBits = this.#bits;
     this.#bits = 0;
+    this.inherited = undefined;
     this.#lead = Math.min(this.#lead, this.recent);
   }
 }

@@ -1,4 +1,4 @@
-import { inheritedShare, versionOf } from './agent-version.js';
+import { inheritedShare, type Version, versionOf } from './agent-version.js';
 import { Collateral } from './collateral.js';
 import type { Evidence } from './findings.js';
 import { NOBODY } from './keys.js';
@@ -22,8 +22,12 @@ const LEAST_ADDRESSES = { agent: 20, network: 13 };
 const BUSY_SHARE = 0.02;
 /** An agent or a network with that share needs fewer addresses. */
 const BUSY_ADDRESSES = { agent: 12, network: 8 };
+/** Addresses add up for this many minutes beyond the window. Over a longer time, any new app would have enough. */
+const MOST_WITHHELD_MINUTES = 3;
+/** An agent is marked at this many times the usual share of its earlier versions, and stays so down to that many. */
+const UPGRADE = { toMark: 2, toStay: 1.25 };
 /** An agent surges when it has this many times the requests that its past predicts, from this many addresses. */
-const SURGE = { jump: 3, addresses: 8 };
+const SURGE = { jump: 2, addresses: 8 };
 /** A wave takes this many addresses, plus this many for each request, plus this many times the usual number. */
 const WAVE = { addresses: 10, perRequest: 0.00004, jump: 2 };
 
@@ -36,17 +40,19 @@ export class Traffic {
   /** Counts the addresses that began with two failures, less those that then succeeded. */
   readonly failedStarts = new Share(NOBODY);
   readonly sampler = new Sampler();
-  readonly #past = new Past();
-  readonly #collateral = new Collateral();
+  readonly past = new Past();
+  readonly #collateral = new Collateral(this.past, () =>
+    this.agents.active.filter((share) => this.#isSurging(share)),
+  );
 
   /** The requests in the window that the past predicts. It does not fall when other traffic does. */
   #expected({ usual }: Share): number {
-    return usual * Math.max(this.total.recent, this.#past.rate * 3);
+    return usual * Math.max(this.total.recent, this.past.rate * 3);
   }
 
   /** The share that an agent or a network may have although the past does not show it. */
   get #unseen(): number {
-    return UNSEEN_REQUESTS / this.#past.requests;
+    return UNSEEN_REQUESTS / this.past.requests;
   }
 
   /** The requests in the window at which an agent or a network stands out. */
@@ -62,19 +68,18 @@ export class Traffic {
   }
 
   hasJumped(share: Share, group: Group, agent: string | undefined): boolean {
-    return (
-      this.#standsOut(share, group) &&
-      share.addresses >= this.#leastAddresses(share, group) &&
-      !(group === 'agent' && this.#isUpgrade(share, agent))
-    );
+    if (!this.#standsOut(share) || share.addresses < this.#leastAddresses(share, group)) return false;
+    if (group === 'network') return true;
+    share.version ??= versionOf(agent);
+    return !this.#isUpgrade(share, UPGRADE.toMark) && this.#collateral.hasRoomFor(share);
   }
 
   /** Says whether it is not common, and has far more requests than its past predicts. */
-  #standsOut(share: Share, group: Group): boolean {
+  #standsOut(share: Share): boolean {
     return (
       share.spread >= Math.max(LEAST_REQUESTS, LEAST_SHARE * this.total.recent) &&
-      this.#past.isLongEnough &&
-      (group === 'agent' ? this.#collateral.hasRoomFor(share) : !isCommon(share)) &&
+      this.past.isRepresentative &&
+      !isCommon(share) &&
       share.spread >= this.#threshold(share)
     );
   }
@@ -94,9 +99,10 @@ export class Traffic {
   #isChangingAddresses(share: Share, group: Group): boolean {
     return (
       !share.marked &&
+      share.withheldMinutes < MOST_WITHHELD_MINUTES &&
       share.hasNewAddresses &&
       this.#isBusy(share) &&
-      this.#standsOut(share, group) &&
+      this.#standsOut(share) &&
       share.addresses < this.#leastAddresses(share, group)
     );
   }
@@ -111,15 +117,15 @@ export class Traffic {
   }
 
   /** Says whether earlier versions of this agent had enough users to account for its share. */
-  #isUpgrade(share: Share, agent: string | undefined): boolean {
-    share.inherited ??= inheritedShare(agent, this.agents.shares);
-    return share.recent <= 2 * share.inherited * this.total.recent;
+  #isUpgrade(share: Share, margin: number): boolean {
+    share.inherited ??= inheritedShare(share.version as Version, this.agents.shares);
+    return share.recent <= margin * share.inherited * this.total.recent;
   }
 
   /** Says whether far more addresses than usual have begun with two failures and not succeeded since. */
   get isWave(): boolean {
     const usual = WAVE.perRequest * this.total.recent + WAVE.jump * this.#expected(this.failedStarts);
-    return this.#past.isLongEnough && this.failedStarts.recent >= WAVE.addresses + usual;
+    return this.past.isLongEnough && this.failedStarts.recent >= WAVE.addresses + usual;
   }
 
   evidence(share: Share | undefined): Evidence | undefined {
@@ -135,15 +141,15 @@ export class Traffic {
   nextMinute(): void {
     const { total, failedStarts } = this;
     const hadTraffic = total.oldest > 0;
-    if (hadTraffic) this.#past.learn(total.oldest, (weight) => this.#fade(weight));
+    if (hadTraffic) this.past.learn(total.oldest, (weight) => this.#fade(weight));
     const advance = (share: Share, group?: Group): void => {
       if (group !== undefined && this.#isChangingAddresses(share, group)) share.withhold();
-      else if (hadTraffic) share.learn(this.#past);
+      else if (hadTraffic) share.learn(this.past);
       share.marked &&= this.#staysMarked(share, group);
       if (share.marked && group !== undefined) this.mark(share, group);
       share.nextMinute();
     };
-    this.#collateral.restart(this.agents.active.filter((share) => this.#isSurging(share)));
+    this.#collateral.nextMinute();
     failedStarts.marked = this.isWave;
     advance(failedStarts);
     this.agents.nextMinute((share) => advance(share, 'agent'));
@@ -159,10 +165,10 @@ export class Traffic {
     );
   }
 
+  /** The users of earlier versions must not keep up the mark of an agent that an attacker sent before they came. */
   #staysMarked(share: Share, group: Group | undefined): boolean {
-    return (
-      share.spread >= this.#threshold(share) / 2 && (group !== 'agent' || this.#collateral.hasRoomFor(share))
-    );
+    if (share.spread < this.#threshold(share) / 2) return false;
+    return group !== 'agent' || !this.#isUpgrade(share, UPGRADE.toStay);
   }
 
   #fade(weight: number): void {
