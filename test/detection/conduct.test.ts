@@ -171,6 +171,51 @@ test('bans give addresses, and then their network, a reputation that fades', () 
   expect(detector.findings()).toEqual([]);
 });
 
+test('the 401 that comes before each signed-in request does not mark its address', () => {
+  const { detector, changes } = watched();
+  for (let round = 0; round < 100; round++) {
+    answer(detector, at('192.0.2.1'), 401, 1, round * 30_000);
+    answer(detector, at('192.0.2.1', 'ann'), 200, 2, round * 30_000);
+  }
+  expect(changes).toEqual([]);
+});
+
+/** Lets 100 clients and three health checkers take turns, once in each ten seconds of these minutes. */
+function rounds(detector, [from, to], clientAt, statusAt) {
+  for (let round = from * 6; round < to * 6; round++)
+    for (let client = 0; client < 100; client++) {
+      answer(detector, clientAt(client), statusAt(round + client), 1, round * 10_000);
+      if (client < 3) answer(detector, at(`10.9.9.${client}`), 200, 1, round * 10_000);
+    }
+}
+
+test('an outage that rejects every token marks nobody, although the health checks pass', () => {
+  const { detector, changes } = watched();
+  const signedIn = (client) => at(`10.0.${client}.1`, `user ${client}`);
+  rounds(detector, [0, 10], signedIn, () => 200);
+  rounds(
+    detector,
+    [10, 40],
+    (client) => at(`10.0.${client}.1`),
+    () => 401,
+  );
+  rounds(detector, [40, 42], signedIn, () => 200);
+  expect(changes).toEqual([]);
+  answer(detector, at('192.0.2.1'), 401, 8, 42 * MINUTE);
+  expect(detector.findings()).toMatchObject([{ ip: '192.0.2.1' }]);
+});
+
+test.each([7, 9])('API keys that all get 404 %i times in ten are not marked', (misses) => {
+  const { detector, changes } = watched();
+  rounds(
+    detector,
+    [0, 30],
+    (client) => at('10.0.0.1', `key ${client}`),
+    (turn) => (turn % 10 < misses ? 404 : 200),
+  );
+  expect(changes).toEqual([]);
+});
+
 test('a verified account is judged by its own conduct, and its neighbours by theirs', () => {
   const { detector } = watched();
   for (let host = 1; host <= 5; host++) detector.penalize(at(`192.0.2.${host}`), 'banned', 0);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { browser, SHAPES, visitorAt } from '../../packages/rig/src/detection/population.js';
+import { addressIn, browser, SHAPES, visitorAt } from '../../packages/rig/src/detection/population.js';
 import {
   crowd,
   dailyCycle,
@@ -172,22 +172,92 @@ test('the users of a new browser version do not keep up the mark of a scraper th
 });
 
 test.each([
-  ['from its start', 0, 30],
-  ['for ten days after real work', 30, 10 * 24 * 60],
-])('an instance that had only health checks %s marks nobody when it is put to work', (_, before, minutes) => {
-  const { detector, changes } = watched();
+  ['health checks from its start', 0, 30, 30],
+  ['health checks for ten days after real work', 30, 10 * 24 * 60, 30],
+  ['probes from 200 addresses', 0, 120, 200],
+])('an instance that had only %s marks nobody once it is at work', (_, before, minutes, addresses) => {
+  const { detector } = watched();
   let pausedMs = 0;
   const instance = {
     observe: (visitor, now) => detector.observe(visitor, now + pausedMs),
     answered: (visitor, status, now) => detector.answered(visitor, status, now + pausedMs),
   };
-  const simulation = new Simulation(instance, SHAPES.site, 10, 1);
+  const simulation = new Simulation(instance, SHAPES.site, 20, 1);
   simulation.run({ minutes: before });
   for (let check = 0; check < minutes * 30; check++, pausedMs += 2_000)
-    instance.observe(visitorAt(`10.0.${check % 30}.5`, 'health checker'), simulation.now);
+    instance.observe(visitorAt(`10.0.${check % addresses}.5`, 'health checker'), simulation.now);
+  simulation.run({ minutes: addresses < 50 ? 0 : 5 });
   expect(simulation.run({ minutes: 30 }).lawful.share).toBeLessThan(0.001);
-  expect(groupsIn(changes).filter(({ agent }) => agent !== 'health checker')).toEqual([]);
+  expect(groupsIn(detector.findings())).toEqual([]);
   expectCaught(simulation.run({ minutes: 5, attack: oneAgent(simulation) }));
+});
+
+test('the few browsers that follow a time of probes are learned as usual', () => {
+  const { detector } = watched();
+  const simulation = new Simulation(detector, SHAPES.site, 0, 1);
+  const from = (addresses, agents) => () => {
+    const [address, agent] = [addresses, agents.length].map((count) => simulation.random.below(count));
+    return [visitorAt(addressIn(address, 1), agents[agent]), 200];
+  };
+  const flood = { perSecond: 1, next: from(200, ['probe']) };
+  simulation.run({ minutes: 120, flood });
+  const attack = { perSecond: 20, next: from(20_000, ['Chrome', 'Safari', 'Firefox', 'Edge']) };
+  simulation.run({ minutes: 1, attack, flood });
+  expect(simulation.run({ minutes: 60, attack, flood }).attack.marked).toBe(0);
+});
+
+test.each([
+  ['agent', (visitor) => ({ ...visitor, agent: 'the CDN' })],
+  ['addresses', ({ agent, account }, edge) => visitorAt(`198.18.${edge % 5}.${edge % 61}`, agent, account)],
+])("when all requests get a CDN's %s, that is learned anew", (_, throughCdn) => {
+  const { detector } = watched();
+  let change = (visitor) => visitor;
+  const instance = {
+    observe: (visitor, now) =>
+      detector.observe(change(visitor, Number(BigInt(visitor.address.value) % 305n)), now),
+    answered() {},
+  };
+  const simulation = new Simulation(instance, SHAPES.site, 20, 1);
+  simulation.run({ minutes: 30 });
+  change = throughCdn;
+  expect(simulation.run({ minutes: 4 }).lawful.marked).toBeGreaterThan(0);
+  expect([simulation.run({ minutes: 60 }).lawful.marked, detector.findings()]).toEqual([0, []]);
+});
+
+test('a scraper with twenty times the lawful traffic stays marked through a night', () => {
+  const { simulation } = learned(3);
+  const attack = oneAgent(simulation, 20);
+  simulation.run({ minutes: 60, crowd: (second) => 1 - second / 3_800, attack });
+  expectCaught(simulation.run({ minutes: 10, crowd: () => 0.05, attack }));
+});
+
+test.each([
+  ['Shop/5.1 (iOS 17.4)', 'Shop/5.1.1 (iOS 17.4)', false],
+  ['Shop/5.1.0 (a3f9c2e)', 'Shop/5.2.0 (7be01d4)', false],
+  ['Shop/5.2.0', 'Shop/5.1.0', false],
+  ['Shop/5.2.0', 'Shop/1.9.0', true],
+  ['Shop/5.2.0', 'Other/5.2.0', true],
+])('when the users of %s move to %s, that is marked: %s', (before, after, isMarked) => {
+  const { detector, changes } = watched();
+  const simulation = new Simulation(detector, SHAPES.site, 20, 1);
+  for (const [minutes, agent] of [
+    [30, before],
+    [10, after],
+  ])
+    simulation.run({
+      minutes,
+      change: (visitor) => (simulation.random.chance(0.3) ? { ...visitor, agent } : visitor),
+    });
+  expect(groupsIn(changes).length > 0).toBe(isMarked);
+});
+
+test('a scraper is marked although one client sends nearly all requests', () => {
+  const { detector } = watched();
+  const simulation = new Simulation(detector, SHAPES.site, 1, 1);
+  const heavy = visitorAt('10.0.0.1', 'a service', 'its key');
+  const flood = { perSecond: 300, next: () => [heavy, 200] };
+  simulation.run({ minutes: 30, flood });
+  expectCaught(simulation.run({ minutes: 4, flood, attack: oneAgent(simulation, 30) }));
 });
 
 test('a new app with two users at a time is no anomaly', () => {

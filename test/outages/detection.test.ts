@@ -1,5 +1,6 @@
 import { setImmediate as turn } from 'node:timers/promises';
 import { createLimiter } from 'headgate';
+import { coreOf } from 'headgate/internal';
 import { manualClock } from 'headgate/testing';
 import { expect, test } from 'vitest';
 import { simulatedStore } from './simulated-store.js';
@@ -65,6 +66,30 @@ test('trust on one instance clears a client, and then the finding, on the other'
   await two.trust(two.anomalies()[0].identity, { for: '1h' });
   await pass(5, scrape);
   expect([one.anomalies(), await risks()]).toEqual([[], [undefined, undefined]]);
+});
+
+test('trust that is renewed lasts as long on the other instance', async () => {
+  const { one, two, pass, riskAt } = fleet();
+  const client = { ip: '40.0.0.1' };
+  for (const length of ['10s', '1h']) {
+    await two.trust(client, { for: length });
+    await pass(5);
+  }
+  await pass(120, () => Array(10).fill(client));
+  expect([one.anomalies(), await riskAt(one, client)]).toEqual([[], undefined]);
+});
+
+test("another instance's mark for failures holds without a gap, until a success there lifts it", async () => {
+  const { one, two, pass, riskAt } = fleet();
+  const client = { ip: '40.0.0.1' };
+  const { detection } = coreOf(one);
+  for (let failures = 0; failures < 8; failures++) detection.answered(detection.visitorOf(client), 401);
+  const isMarkedThere = () => coreOf(two).detection.observe(detection.visitorOf(client), client);
+  for (let seconds = 0; seconds < 480; seconds += 5) {
+    await pass(5);
+    expect(isMarkedThere(), `after ${seconds} s`).toBe(true);
+  }
+  expect([await riskAt(two, client), await riskAt(two, client)]).toEqual(['high', undefined]);
 });
 
 test('a key that is refused again and again is marked, and its finding does not show the key', async () => {

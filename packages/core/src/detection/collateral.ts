@@ -21,6 +21,8 @@ interface Survey {
  * under `COMMON`, for all marked agents together. A leader needs no room, so that a few decoys cannot shield it.
  */
 export class Collateral {
+  /** How many agents are marked. */
+  agents = 0;
   readonly #past: Past;
   readonly #surging: () => readonly Share[];
   #total = 0;
@@ -41,13 +43,14 @@ export class Collateral {
 
   /** Counts a marked agent. `unseen` is the share that it may have although its past does not show it. */
   add(agent: Share, unseen: number): void {
+    this.agents++;
     this.#total += agent.usual + Math.min(unseen, MOST_UNSEEN);
     this.#survey = undefined;
   }
 
   /** Starts a new minute, in which the marked agents have to be added again. */
   nextMinute(): void {
-    this.#total = 0;
+    this.agents = this.#total = 0;
     this.#survey = undefined;
   }
 

@@ -1,5 +1,6 @@
 import { FailureRate } from './failure-rate.js';
 import type { Evidence } from './findings.js';
+import { ACCOUNT_BIT } from './keys.js';
 import {
   DISREPUTED,
   FAILED_AT,
@@ -20,8 +21,9 @@ const LEAST_OTHERS = 0.05;
 export const RUN = { client: 5, wave: 2, network: 16 };
 /** This many failures are not counted, if each follows another within these seconds, as a mistyped password does. */
 const FREE_RETRIES = { count: 3, seconds: 20 };
-/** A client with this many successes, and under half as many failures, is one of the others that a subject is compared with. */
+/** An address is established when it has this many successes, and under half as many failures. */
 const ESTABLISHED = 5;
+const FEW_FAILURES = 10;
 /** A client earns a bad reputation with this many refusals, if they are this share of its requests. */
 const REFUSED = { count: 20, share: 0.2 };
 /** A network earns one when this many of its addresses have. */
@@ -35,21 +37,42 @@ export type Cause = keyof typeof MINUTES;
 
 /** Judges addresses, networks and accounts by their failures, refusals and bans. */
 export class Conduct extends Records {
-  readonly #others = new FailureRate();
+  /** Accounts are compared with accounts. Addresses and networks are compared with established addresses. */
+  readonly #accounts = new FailureRate();
+  readonly #addresses = new FailureRate();
 
-  /** Counts a client's answer towards the rate at which others fail. New and marked clients cannot raise that rate. */
-  compare(row: number, failed: boolean): void {
-    this.#others.countAny(failed);
-    const successes = this.count(row, SUCCESSES);
-    if (successes < ESTABLISHED || successes <= 2 * this.count(row, FAILURES) || this.isMarked(row)) return;
-    this.#others.countEstablished(row, failed);
-    // The client starts afresh, so that a few busy clients cannot keep up the look of an outage.
-    if (failed && this.isOutage) this.clear(row);
+  #othersOf(row: number): FailureRate {
+    return this.keyAt(row) & ACCOUNT_BIT ? this.#accounts : this.#addresses;
   }
 
-  /** When the others fail so often that nobody can stand out, the fault is taken to be the service's. */
-  get isOutage(): boolean {
-    return this.#others.value + LEAST_EXCESS >= 1;
+  /** Counts a client's answer towards the rate at which others fail. Marked clients cannot raise that rate. */
+  compare(row: number, failed: boolean): void {
+    const others = this.#othersOf(row);
+    others.countAny(failed);
+    if (others === this.#accounts) {
+      if (!this.isMarked(row)) others.count(row, failed);
+    } else if (this.#speaksForOthers(row, failed)) {
+      others.count(row, failed);
+      // The address starts afresh, so that what it failed in an outage is not held against it.
+      if (failed && this.isOutage(row)) this.clear(row);
+    }
+  }
+
+  /** Addresses are cheap, so an answer counts only if its address is established and has not had too much weight. */
+  #speaksForOthers(row: number, failed: boolean): boolean {
+    const successes = this.count(row, SUCCESSES);
+    if (successes < ESTABLISHED) return false;
+    const failures = this.count(row, FAILURES);
+    if (successes <= 2 * failures || this.isMarked(row)) return false;
+    // Established addresses fail under a third of the time. A higher rate has to come from many that have begun to fail.
+    if (failed) return this.#addresses.value < 1 / 3 || failures < FEW_FAILURES;
+    // Health checks may pass throughout an outage, so only newly established addresses show that it is over.
+    return !this.isOutage(row) || successes < ESTABLISHED + 1;
+  }
+
+  /** When a client's peers fail so often that nobody can stand out, the fault is taken to be the service's. */
+  isOutage(row: number): boolean {
+    return this.#othersOf(row).value + LEAST_EXCESS >= 1;
   }
 
   /** Returns the failures of a client that has had no success. */
@@ -68,8 +91,9 @@ export class Conduct extends Records {
     if (failures < run) return false;
     const successes = this.whole(row, SUCCESSES);
     const rate = failures / (failures + successes);
-    if (rate < this.#others.value + LEAST_EXCESS) return false;
-    const others = Math.max(LEAST_OTHERS, this.#others.value);
+    const { value } = this.#othersOf(row);
+    if (rate < value + LEAST_EXCESS) return false;
+    const others = Math.max(LEAST_OTHERS, value);
     const against = successes === 0 ? 0 : successes * Math.log((1 - rate) / (1 - others));
     return failures * Math.log(rate / others) + against >= (run - 0.5) * -Math.log(LEAST_OTHERS);
   }
@@ -120,7 +144,7 @@ export class Conduct extends Records {
       return {
         kind: 'failures',
         share: this.count(row, FAILURES) / this.#answers(row),
-        baseline: this.#others.value,
+        baseline: this.#othersOf(row).value,
       };
     return this.isMarked(row)
       ? { kind: 'reputation', share: this.#refusedShare(row), baseline: 0 }

@@ -20,11 +20,14 @@ const TICK_MS = 5000;
 const RECORD_LIFE_MS = 180_000;
 const SYNC_PAUSES = { pauseMs: 1500, pauseMsPerRecord: 1 };
 
+/** Other instances notice only records whose text has changed, so a record that is renewed names its new end. */
+type Renewed = { until: number };
+
 /** A finding as instances share it. `finder` tells an instance whether the record is its own. */
-type SharedAnomaly = Anomaly & { finder: number };
+type SharedAnomaly = Anomaly & Renewed & { finder: number };
 
 /** Whom an operator has trusted, in the fields of an anomaly's identity. */
-type Trust = Pick<Anomaly, 'identity'>;
+type Trust = Pick<Anomaly, 'identity'> & Renewed;
 
 /** Marks the requests that the detector finds risky, and shares its findings and the operators' trust with the fleet. */
 export class Detection {
@@ -43,14 +46,14 @@ export class Detection {
     this.#addressing = addressing;
     this.#anomalies = sync.collection<SharedAnomaly>({
       name: 'anomalies',
-      fields: { ...anomalyFields, finder: v.number() },
+      fields: { ...anomalyFields, finder: v.number(), until: v.number() },
       ...SYNC_PAUSES,
       writesPerPoll: 100,
       onChange: (id, entry) => (entry === undefined ? this.#made?.detector.drop(id) : this.#adopt(entry)),
     });
     this.#trusted = sync.announcedCollection<Trust>({
       name: 'trusted',
-      fields: { identity: anomalyFields.identity },
+      fields: { identity: anomalyFields.identity, until: v.number() },
       ...SYNC_PAUSES,
       onChange: (_id, entry) => entry && this.#dismiss(entry),
     });
@@ -92,14 +95,18 @@ export class Detection {
     this.#made?.detector.tick(now);
     return [...this.#anomalies.entries.values()]
       .filter(({ value, endsAt }) => endsAt > now && !this.#isCleared(value, now))
-      .map(({ value: { finder: _finder, ...anomaly } }) => structuredClone(anomaly))
+      .map(({ value: { finder: _finder, until: _until, ...anomaly } }) => structuredClone(anomaly))
       .sort((a, b) => a.since - b.since);
   }
 
   /** Clears a client or a finding on all instances, and gives its identity as an anomaly shows it. */
   async trust(identity: Identity, forMs: number): Promise<Record<string, string>> {
     const subject = subjectOf(identity, this.#addressing.ipv6Subnet);
-    await this.#trusted.put(idOf(subject), { identity: identityOf(subject) }, forMs);
+    await this.#trusted.put(
+      idOf(subject),
+      { identity: identityOf(subject), until: wallTime(this.#clock) + forMs },
+      forMs,
+    );
     return identityOf(subject);
   }
 
@@ -148,7 +155,8 @@ export class Detection {
     const { id, kind, share, baseline, addresses } = finding;
     const since = knownSince ?? Math.round(wallTime(this.#clock) - (this.#clock.now() - finding.since));
     const anomaly = { id, kind, identity: identityOf(finding), share, baseline, addresses, since };
-    this.#anomalies.putLater(id, { ...anomaly, finder: this.#finder }, RECORD_LIFE_MS);
+    const until = wallTime(this.#clock) + RECORD_LIFE_MS;
+    this.#anomalies.putLater(id, { ...anomaly, finder: this.#finder, until }, RECORD_LIFE_MS);
     if (isNew) this.#events.emit('anomaly', () => anomaly);
   }
 

@@ -22,7 +22,7 @@ function clientField({ account }: Visitor): Field {
 export class Detector {
   readonly #keys: Keys;
   readonly #findings: Findings;
-  readonly #traffic = new Traffic();
+  #traffic = new Traffic();
   readonly #conduct = new Conduct();
   readonly #answers = new AnswerQueue(this.#conduct, (client, network, failed) =>
     failed === undefined ? this.#succeeded(client, network) : this.#failed(client, network, failed),
@@ -50,8 +50,8 @@ export class Detector {
     if (isInBadNetwork) this.#findings.countAddress(network, ip);
     let risky = isSuspect || isInBadNetwork;
     const requests = this.#traffic.sampler.next();
-    const { agents, networks, past } = this.#traffic;
-    if (requests > 0) past.countClient(client);
+    const { agents, networks, past, turnover } = this.#traffic;
+    past.clients.count(client);
     const isLookedUp = requests > 0 || this.#findings.hasAdopted;
     if (network !== NOBODY && (isLookedUp || networks.marked.mayHave(network)))
       risky = this.#count('network', network, sender, requests, risky, visitor);
@@ -59,6 +59,7 @@ export class Detector {
       const agent = this.#keys.agent(visitor.agent);
       if (isLookedUp || agents.marked.mayHave(agent))
         risky = this.#count('agent', agent, sender, requests, risky, visitor);
+      if (requests > 0 && agents.find(agent) !== undefined) turnover.count(risky, requests);
     }
     return isVerified ? isSuspect : risky;
   }
@@ -66,12 +67,16 @@ export class Detector {
   /** Counts the status that the handler gave. */
   answered(visitor: Visitor, status: number, now: number): void {
     this.#advance(now);
-    const { client, network } = this.#keys.ensure(visitor);
+    const { ip, client, network } = this.#keys.ensure(visitor);
     const failed = status === 401 || status === 403 || status === 404;
     // Other errors say nothing for or against a client, and must not let it dilute its failures.
     if (client === NOBODY || (status >= 400 && !failed)) return;
-    // A verified account's network does not answer for it.
-    this.#answers.add(client, visitor.account === undefined ? network : NOBODY, failed ? visitor : undefined);
+    if (client === ip) this.#answers.add(ip, network, failed ? visitor : undefined);
+    else {
+      this.#answers.add(client, NOBODY, failed ? visitor : undefined);
+      // An address does not answer for an account's failures. It gets the successes, since it got the 401s that came before.
+      if (!failed && ip !== NOBODY) this.#answers.add(ip, network, undefined);
+    }
   }
 
   /** Counts a refusal or a ban against the account if there is one, and else against the address and its network. */
@@ -113,7 +118,7 @@ export class Detector {
   /** Makes another instance's finding mark requests here too, until that time or until it is dropped. */
   adopt(finding: Finding, until: number): void {
     const key = this.#keys.of(finding);
-    if (key !== NOBODY) this.#findings.adopt(key, finding.id, until);
+    if (key !== NOBODY) this.#findings.adopt(key, finding, until);
   }
 
   /** Forgets an adopted finding. */
@@ -144,6 +149,7 @@ export class Detector {
     }
     conduct.compare(row, false);
     if (conduct.succeed(row, RUN.client)) this.#findings.lift(client);
+    if (this.#findings.isAdoptedForFailures(client)) this.#findings.drop(client);
   }
 
   #failed(client: number, network: number, visitor: Visitor): void {
@@ -154,7 +160,7 @@ export class Detector {
     const failedStart = field === 'ip' ? conduct.failedStart(row) : 0;
     const countsForNetwork = field === 'ip' && conduct.isNew(row);
     conduct.compare(row, true);
-    if (conduct.isOutage || !conduct.fail(row, (this.#now / 1_000) | 0)) return;
+    if (conduct.isOutage(row) || !conduct.fail(row, (this.#now / 1_000) | 0)) return;
     if (failedStart === RUN.wave - 1) this.#traffic.failedStarts.recent++;
     if (conduct.hasFailedAgain(row)) {
       const isInWave = field === 'ip' && conduct.mayBeInWave(row) && this.#traffic.isWave;
@@ -252,5 +258,12 @@ export class Detector {
       this.#findings.nextMinute(now);
     }
     this.#findings.review();
+    if (this.#traffic.turnover.isComplete) this.#learnAgain();
+  }
+
+  /** Forgets the usual shares and their marks, which belong to traffic that the instance no longer has. */
+  #learnAgain(): void {
+    this.#traffic = new Traffic();
+    this.#findings.endUnfounded();
   }
 }

@@ -1,9 +1,9 @@
 /** The rate is an average over about this many answers. */
 const ANSWERS = 100;
-/** Only this many answers in a row count from one client, so that it cannot set the rate by itself. */
+/** After this many answers in a row from one client its failures do not count, so it cannot raise the rate by itself. */
 const LONGEST_RUN = 10;
 
-/** The rate at which a service's established clients fail. */
+/** The rate at which the clients fail that a subject is compared with. */
 export class FailureRate {
   value = 0;
   #lastClient = -1;
@@ -12,13 +12,13 @@ export class FailureRate {
   #answers = 0;
   #failures = 0;
 
-  countEstablished(client: number, failed: boolean): void {
+  count(client: number, failed: boolean): void {
     this.#run = client === this.#lastClient ? this.#run + 1 : 1;
     this.#lastClient = client;
-    if (this.#run <= LONGEST_RUN) this.value += ((failed ? 1 : 0) - this.value) / ANSWERS;
+    if (!failed || this.#run <= LONGEST_RUN) this.value += ((failed ? 1 : 0) - this.value) / ANSWERS;
   }
 
-  /** The rate is kept below that of all clients, so that it falls again on a service that has few established ones. */
+  /** The rate is kept below that of all clients, so that it falls again even where few clients count towards it. */
   countAny(failed: boolean): void {
     if (failed) this.#failures++;
     if (++this.#answers < ANSWERS) return;

@@ -54,7 +54,7 @@ export class Findings {
   /** The findings whose mark has been lifted since the last review. */
   readonly #lifted = new Set<number>();
   readonly #room = { ...MOST_OPEN };
-  readonly #adopted = new Map<number, { id: string; until: number }>();
+  readonly #adopted = new Map<number, { id: string; kind: Evidence['kind']; until: number }>();
   readonly #dismissed = new Map<string, number>();
 
   constructor(onChange: OnChange, evidenceOf: EvidenceOf) {
@@ -77,9 +77,9 @@ export class Findings {
     this.#onChange(finding, 'started');
   }
 
-  /** The sketch needs hashes that are spread over 32 bits, and an address's key has 31. */
+  /** The sketch needs hashes that are spread over 32 bits, and an address's key has 30. */
   countAddress(key: number, address: number): void {
-    this.#open.get(key)?.addresses.add((address << 1) >>> 0);
+    this.#open.get(key)?.addresses.add((address << 2) >>> 0);
   }
 
   /** Leaves a finding to the next review. Ending it at once would let a client raise an event every two requests. */
@@ -91,6 +91,11 @@ export class Findings {
   review(): void {
     for (const key of this.#lifted) this.#evidenceOrEnd(key);
     this.#lifted.clear();
+  }
+
+  /** Ends the findings that have no evidence left, without waiting for the next minute. */
+  endUnfounded(): void {
+    for (const key of this.#open.keys()) this.#evidenceOrEnd(key);
   }
 
   /** Ends the findings that have no evidence left, updates the others, and forgets what has expired. */
@@ -127,8 +132,12 @@ export class Findings {
     return undefined;
   }
 
-  adopt(key: number, id: string, until: number): void {
-    setBounded(this.#adopted, key, { id, until }, MOST_ADOPTED);
+  adopt(key: number, { id, kind }: Finding, until: number): void {
+    setBounded(this.#adopted, key, { id, kind, until }, MOST_ADOPTED);
+  }
+
+  isAdoptedForFailures(key: number): boolean {
+    return this.hasAdopted && this.#adopted.get(key)?.kind === 'failures';
   }
 
   get hasAdopted(): boolean {

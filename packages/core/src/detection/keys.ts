@@ -36,6 +36,8 @@ const AGENT_LENGTH = 256;
 export const NOBODY = 0;
 /** This bit is set in the keys of networks, and in no others. */
 export const NETWORK_BIT = 1 << 31;
+/** This bit is set in the keys of accounts, and in no others. */
+export const ACCOUNT_BIT = 1 << 30;
 
 export function newVisitor(address: Address | undefined, agent?: string, account?: string): Visitor {
   return { address, agent, account, ip: NOBODY, network: NOBODY, client: NOBODY, seed: undefined };
@@ -47,9 +49,9 @@ function mix(hash: number, word: number): number {
   return product ^ (product >>> 15);
 }
 
-/** Spreads a hash over the bits of a key. It is never `NOBODY`, and leaves `NETWORK_BIT` unset. */
+/** Spreads a hash over the bits of a key. It is never `NOBODY`, and leaves `NETWORK_BIT` and `ACCOUNT_BIT` unset. */
 function finish(hash: number): number {
-  return mix(mix(hash, 0), 0) & ~NETWORK_BIT || 1;
+  return mix(mix(hash, 0), 0) & (ACCOUNT_BIT - 1) || 1;
 }
 
 function hashOf(text: string, seed: number): number {
@@ -108,7 +110,7 @@ export class Keys {
       visitor.ip = finish(hashOfPrefix(address, this.#ipv6Subnet, mix(seed, 3)));
       visitor.network = finish(hashOfPrefix(address, SUBNET_LENGTH, mix(seed, 4))) | NETWORK_BIT;
     }
-    visitor.client = account === undefined ? visitor.ip : finish(hashOf(account, seed));
+    visitor.client = account === undefined ? visitor.ip : finish(hashOf(account, seed)) | ACCOUNT_BIT;
     return visitor;
   }
 

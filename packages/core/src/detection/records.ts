@@ -53,6 +53,10 @@ export class Records {
   #minute = 0;
   #marksSinceSweep = 0;
 
+  keyAt(row: number): number {
+    return this.#cells[row] as number;
+  }
+
   count(row: number, column: Count): number {
     return (this.#counts[row + column] as number) / this.#unit;
   }
@@ -80,7 +84,7 @@ export class Records {
     if (row === NONE) return;
     if (!this.isMarked(row)) this.#marksSinceSweep++;
     this.setTime(row, mark, Math.max(this.#minute + minutes, this.time(row, mark)));
-    this.#marked.add(this.#cells[row] as number);
+    this.#marked.add(this.keyAt(row));
   }
 
   has(row: number, mark: Mark): boolean {
@@ -166,7 +170,7 @@ export class Records {
       if (this.#cells[row] === 0) continue;
       for (let column = SUCCESSES; column <= OFFENDERS; column++)
         this.#counts[row + column] = this.count(row, column as Count);
-      if (this.isMarked(row)) this.#marked.add(this.#cells[row] as number);
+      if (this.isMarked(row)) this.#marked.add(this.keyAt(row));
     }
     this.#unit = 1;
   }

@@ -6,6 +6,7 @@ import { Past } from './past.js';
 import { Sampler } from './sampler.js';
 import { isCommon, Share } from './share.js';
 import { ShareTable } from './share-table.js';
+import { Turnover } from './turnover.js';
 
 export type Group = 'agent' | 'network';
 
@@ -40,6 +41,7 @@ export class Traffic {
   /** Counts the addresses that began with two failures, less those that then succeeded. */
   readonly failedStarts = new Share(NOBODY);
   readonly sampler = new Sampler();
+  readonly turnover = new Turnover();
   readonly past = new Past();
   readonly #collateral = new Collateral(this.past, () =>
     this.agents.active.filter((share) => this.#isSurging(share)),
@@ -78,7 +80,8 @@ export class Traffic {
   #standsOut(share: Share): boolean {
     return (
       share.spread >= Math.max(LEAST_REQUESTS, LEAST_SHARE * this.total.recent) &&
-      this.past.isRepresentative &&
+      this.past.isLongEnough &&
+      this.past.clients.wereEnough &&
       !isCommon(share) &&
       share.spread >= this.#threshold(share)
     );
@@ -156,6 +159,7 @@ export class Traffic {
     this.networks.nextMinute((share) => advance(share, 'network'));
     total.nextMinute();
     this.sampler.nextMinute();
+    this.turnover.nextMinute(this.past.clients.wereMany, this.#collateral.agents);
   }
 
   #isSurging(share: Share): boolean {
