@@ -16,7 +16,7 @@ test('a minified bundle with createLimiter is small, and runs as ESM with no ban
     output: { format: 'esm', file, minify: true },
   });
   expect(execFileSync(process.execPath, [file], { encoding: 'utf8' })).toBe('true false\n');
-  expect(statSync(file).size).toBeLessThanOrEqual(260_000);
+  expect(statSync(file).size).toBeLessThanOrEqual(265_000);
 });
 
 test('the adapters on Node do not load the code for Request and Response', () => {

@@ -55,6 +55,20 @@ test('a caller that never pauses leaves the event loop its turns', async () => {
   expect(hasFired).toBe(true);
 });
 
+test('a long listing leaves the event loop its turns', async () => {
+  const limiter = limiterOn(sqliteStore(sqlite.open()));
+  await times(5000, (at) => limiter.consume(`client${at}`));
+  let turns = 0;
+  let next = setImmediate(function count() {
+    turns++;
+    next = setImmediate(count);
+  });
+  let listed = 0;
+  for await (const _ of limiter.usages(QUOTA.name)) listed++;
+  clearImmediate(next);
+  expect([listed, turns >= 5]).toEqual([5000, true]);
+});
+
 test("a new file gets WAL mode and small pages, and the app's file keeps its settings", async () => {
   const fresh = sqlite.open();
   const own = sqlite.open(undefined, { timeout: 1234 }).exec('CREATE TABLE orders (id)');

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { startCluster } from './cluster.js';
+import { startCluster, tempFolder } from './cluster.js';
 
 /** The source of an app that makes a limiter with each of these limits, on a line of its own. */
 function appOf(limits) {
@@ -127,3 +127,58 @@ test.each(['current', 'current/index.js'])(
     expect(await admittedByNewWorker(cluster, { api: 12 }, { script })).toEqual({ api: 2 });
   },
 );
+
+const make = (policies) => `createLimiter({ policies: ${JSON.stringify(policies)}, ...patient })`;
+const MONTHLY = { limit: 9, calendar: 'month' };
+const BURST = { limit: 100, window: '1s' };
+const named = make({ name: 'monthly', ...MONTHLY });
+
+test.each([
+  ['its variable goes to another limiter', named, `const old = ${make(BURST)};\nconst api = ${named};`],
+  [
+    'its old line stays as a comment',
+    make(MONTHLY),
+    `// const old = ${make(MONTHLY)};\nconst api = ${make(MONTHLY)};`,
+  ],
+  ['a policy is added in front of it', make([MONTHLY]), `const api = ${make([BURST, MONTHLY])};`],
+  ['it moves to another file', named, `const api = require('./moved.cjs');`],
+])('a quota goes on when %s', async (_, before, after) => {
+  const cluster = startCluster(`const old = ${before};\nexpose({ old });`);
+  await admittedByNewWorker(cluster, { old: 7 });
+  cluster.deploy(`module.exports = ${named};`, 'moved.cjs');
+  cluster.deploy(`${after}\nexpose({ api });`);
+  expect(await admittedByNewWorker(cluster, { api: 12 })).toEqual({ api: 2 });
+});
+
+test('a quota goes on when a reload adds a policy in front of it', async () => {
+  const cluster = startCluster(`expose({ limiter: ${make([MONTHLY])} });`);
+  const worker = await cluster.fork();
+  await worker.admitted(7);
+  await worker.run(({ limiter }, policies) => limiter.reload(policies), [BURST, MONTHLY]);
+  expect(await worker.admitted(12)).toBe(2);
+  const refused = await worker.run(async ({ limiter }) => (await limiter.consume('x')).policy);
+  expect(refused).toBe('default-2');
+});
+
+test('a new limiter with the limit that another once had is not joined with that one', async () => {
+  const app = (limits) =>
+    `const make = require('./helper.cjs');\nexpose({ ${limits.map((limit) => `of${limit}: make(${limit})`)} });`;
+  const cluster = startCluster(app([9]));
+  cluster.deploy(
+    `module.exports = (limit) => createLimiter({ policies: { limit, window: '10m' }, ...patient });`,
+    'helper.cjs',
+  );
+  await admittedByNewWorker(cluster, { of9: 1 });
+  cluster.deploy(app([30]));
+  await admittedByNewWorker(cluster, { of30: 1 });
+  cluster.deploy(app([9, 30]));
+  expect(await admittedByNewWorker(cluster, { of30: 20, of9: 5 })).toEqual({ of30: 20, of9: 5 });
+  expect(await admittedByNewWorker(cluster, { of30: 20, of9: 20 })).toEqual({ of30: 8, of9: 4 });
+});
+
+test('the counts go on when new workers get another temp directory', async () => {
+  const cluster = startCluster(appOf({ api: 9 }));
+  await admittedByNewWorker(cluster, { api: 7 });
+  const env = { TMPDIR: tempFolder() };
+  expect(await admittedByNewWorker(cluster, { api: 12 }, { env })).toEqual({ api: 2 });
+});

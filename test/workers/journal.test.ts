@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { createLimiter } from 'headgate';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Connection } from '../../packages/core/src/store/workers/connection.js';
+import { Database } from '../../packages/core/src/store/workers/database.js';
 import { FrameWriter, frameSplitter } from '../../packages/core/src/store/workers/frame.js';
 import { JournalFile } from '../../packages/core/src/store/workers/journal.js';
 import { Server } from '../../packages/core/src/store/workers/server.js';
@@ -144,4 +145,24 @@ test('on a full disk the limits hold, a warning says so, and the journal catches
   await soon(() => removal.mock.calls.length).toBe(1);
   await first.die();
   expect(await remaining(start())).toBe(994);
+});
+
+test('the expired keys of a limiter that nobody uses any more are forgotten, and its quotas are not', async () => {
+  const { start } = workers([
+    { name: 'burst', limit: 5, window: '1s' },
+    { name: 'monthly', by: 'global', limit: 10_000, calendar: 'month' },
+  ]);
+  const first = start();
+  await Promise.all(Array.from({ length: 2000 }, (_, key) => first.limiter.consume(`client ${key}`)));
+  await first.limiter.close();
+  const dropUnused = Database.prototype.dropUnused;
+  let database;
+  spy(Database.prototype, 'dropUnused').mockImplementationOnce(function (date) {
+    database = this;
+    dropUnused.call(this, date + 60_000);
+  });
+  const snapshotBytes = () => database && Buffer.concat([...database.snapshot()].flat()).length;
+  await soon(snapshotBytes).toBeLessThan(10_000);
+  first.connection.close();
+  expect((await start().limiter.usage('x'))[1].used).toBe(2000);
 });

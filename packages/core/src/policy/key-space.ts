@@ -48,25 +48,27 @@ export class KeySpace {
 
 /** A limiter's key spaces. A space and its counts outlive a reload that keeps its policy. */
 export class KeySpaces implements Iterable<KeySpace> {
-  readonly #byId = new Map<string, KeySpace>();
+  readonly #spaces = new Map<string, KeySpace>();
 
   /** `storedName` names the policy in the store. `family` is the letter for the layout of its state. */
   get(policy: string, storedName: string, family: string, tag: string, kind: KeyKind): KeySpace {
     const id = `${storedName}:${family}${tag}`;
-    let space = this.#byId.get(id);
+    // In a worker, an unnamed policy keeps its id when a reload changes the name that it is shown under.
+    const place = `${id} ${policy}`;
+    let space = this.#spaces.get(place);
     if (space === undefined) {
       space = new KeySpace(id, policy, tag, kind);
-      this.#byId.set(id, space);
+      this.#spaces.set(place, space);
     }
     return space;
   }
 
   /** Forgets the spaces of policies that no longer exist. */
   keepOnly(exists: (policy: string) => boolean): void {
-    for (const { id, policy } of this.#byId.values()) if (!exists(policy)) this.#byId.delete(id);
+    for (const [place, { policy }] of this.#spaces) if (!exists(policy)) this.#spaces.delete(place);
   }
 
   [Symbol.iterator](): Iterator<KeySpace> {
-    return this.#byId.values();
+    return this.#spaces.values();
   }
 }

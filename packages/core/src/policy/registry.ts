@@ -64,6 +64,7 @@ export class Registry {
     const set = new Map<string, CompiledPolicy>();
     const given = new Set(list.map((policy) => (policy as Policy | null)?.name));
     let unnamed = 0;
+    const kinds: string[] = [];
     for (const [index, input] of list.entries()) {
       const path = Array.isArray(policies) ? `policies[${index}]` : 'policies';
       const definition = parsePolicy(input, path);
@@ -72,7 +73,7 @@ export class Registry {
         name = ++unnamed === 1 ? 'default' : `default-${unnamed}`;
       }
       if (set.has(name) || this.#inline.has(name)) throw duplicate(path, name);
-      set.set(name, this.#compile(definition, name, path));
+      set.set(name, this.#compile(definition, name, path, this.#unnamedInList(definition, name, kinds)));
     }
     const lost = [...this.#pinned].find((name) => !set.has(name));
     if (lost !== undefined) {
@@ -175,6 +176,21 @@ export class Registry {
 
   #dropUnusedSpaces(): void {
     this.context.spaces.keepOnly((name) => this.find(name) !== undefined || this.#builtIn.has(name));
+  }
+
+  /**
+   * What stands for the name of an unnamed policy in the store. Workers keep their counts over a deploy, so there it is
+   * numbered among the `earlier` ones of its kind, and a rate limit that is added in front leaves a quota as it is.
+   */
+  #unnamedInList(
+    { name: given, by, calendar, algorithm, distinct }: Policy,
+    name: string,
+    earlier: string[],
+  ): string {
+    if (!this.context.inWorker || given !== undefined) return name;
+    const kind = fingerprint([by, calendar, algorithm === 'balance', distinct]);
+    earlier.push(kind);
+    return `${kind}.${earlier.filter((other) => other === kind).length}`;
   }
 
   /** What stands for the name of a route's unnamed policy in the store. All workers have to arrive at the same. */

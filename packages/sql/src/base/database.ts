@@ -1,6 +1,6 @@
 import type { Deadline } from 'headgate/store';
 import type { RowPage, SqlDriver } from './driver.js';
-import { deadlineAfter, pause, retrying } from './time.js';
+import { deadlineAfter, pause, retrying, setImmediate } from './time.js';
 
 /** The time allowed for creating the table, and for one step of a sweep. */
 const UPKEEP_TIMEOUT_MS = 5000;
@@ -32,6 +32,8 @@ export class Database {
 
   async page(after: string, before: string, limit: number, deadline: Deadline): Promise<RowPage> {
     await this.prepare();
+    // An embedded database answers at once, so a long listing would never let other work run.
+    if (this.driver.isEmbedded) await new Promise((resolve) => setImmediate(resolve));
     return retrying(deadline, () => this.driver.page(after, before, limit, deadline));
   }
 

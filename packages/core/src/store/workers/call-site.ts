@@ -44,8 +44,10 @@ function codeAt(text: string, line: number, column: number): string {
   return `${before.trim() === '' ? `${above}\n` : ''}${before}${callee}`.trim().slice(-MAX_CODE_LENGTH);
 }
 
+/** Counts the places where a text has this code, other than in a line that is commented out. */
 function copiesOf(code: string, text: string): number {
-  return code === '' ? 0 : text.split(code).length - 1;
+  const textsBefore = code === '' ? [] : text.split(code).slice(0, -1);
+  return textsBefore.filter((before) => !/^\s*\/\//.test(before.slice(before.lastIndexOf('\n') + 1))).length;
 }
 
 /** Reads the source files that make limiters. Each is read once, since a deploy may replace it while a worker runs. */

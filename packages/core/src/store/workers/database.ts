@@ -20,6 +20,8 @@ import {
 const WRITES: readonly (Command[0] | undefined)[] = ['put', 'remove', 'claim', 'clear'];
 /** In the journal, a request with this sequence number is followed by a page of a snapshot, and not by a reply. */
 const PAGE = -1;
+/** An open limiter polls its store far more often than this. */
+const UNUSED_MS = 30_000;
 
 interface Client {
   readonly pid: number;
@@ -105,6 +107,16 @@ export class Database {
       for (const page of data.snapshot()) yield [label({ limiter, now: data.time }), page.toBytes()];
   }
 
+  /** Lets time pass for the limiters that no worker uses, so that their keys expire, and forgets those that are empty. */
+  dropUnused(date: number): void {
+    for (const [limiter, data] of this.#limiters) {
+      if (date - data.timeSetAt < UNUSED_MS) continue;
+      data.time += date - data.timeSetAt;
+      data.timeSetAt = date;
+      if (data.isEmpty) this.#limiters.delete(limiter);
+    }
+  }
+
   #replayRequest(head: RequestHead, request: FrameReader, replyBytes: Buffer): void {
     // The reply is copied, because it is a part of a much larger buffer.
     this.#repliesTo(head).set(head.sequence, Buffer.from(replyBytes));
@@ -129,6 +141,7 @@ export class Database {
     const data = this.#limiters.get(limiter) ?? new LimiterData(this.#onQuotaEvicted);
     if (!this.#limiters.has(limiter)) this.#limiters.set(detach(limiter), data);
     data.time = time;
+    data.timeSetAt = Date.now();
     return data;
   }
 

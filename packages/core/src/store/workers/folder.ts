@@ -41,10 +41,19 @@ export function appName(): string {
   return `${runOf(process.ppid)}-${fingerprint([PROTOCOL_VERSION, process.argv[1], app])}`;
 }
 
+/** The primary's temp directory, where Linux tells it. It stays the same when pm2 gives new workers another `TMPDIR`. */
+function primaryTempDirectory(): string | undefined {
+  const variables = attempt(() => fs().readFileSync(`/proc/${process.ppid}/environ`, 'utf8').split('\0'));
+  return (
+    variables && (variables.find((each) => each.startsWith('TMPDIR='))?.slice('TMPDIR='.length) || '/tmp')
+  );
+}
+
 /** The places where the user's folder may be, best first. */
 export function defaultPlaces(): string[] {
   const os = process.getBuiltinModule('node:os');
-  return process.platform === 'win32' ? [os.tmpdir()] : [os.tmpdir(), '/tmp', '/dev/shm', os.homedir()];
+  if (process.platform === 'win32') return [os.tmpdir()];
+  return [primaryTempDirectory() ?? os.tmpdir(), os.tmpdir(), '/tmp', '/dev/shm', os.homedir()];
 }
 
 /** Throws unless the path is a folder, not a link, that belongs to this user and is closed to all others. */

@@ -33,6 +33,8 @@ export function hasChanged(check: Check): boolean {
 /** One limiter's keys and records, as the serving worker keeps them. It is its own clock, which each request sets. */
 export class LimiterData implements Clock {
   time = 0;
+  /** The date at which `time` was set. */
+  timeSetAt = 0;
   #clears = 0;
   readonly #memory = new MemoryStore();
   /** The latest rule of each space. A snapshot needs it to tell when the space's keys expire. */
@@ -46,6 +48,13 @@ export class LimiterData implements Clock {
 
   now(): number {
     return this.time;
+  }
+
+  /** Whether its keys have all been swept, and its records have expired. */
+  get isEmpty(): boolean {
+    return (
+      this.#memory.size === 0 && [...this.#collections.keys()].every((name) => this.list(name).length === 0)
+    );
   }
 
   apply(stack: readonly Check[]): void {

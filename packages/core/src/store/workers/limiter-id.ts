@@ -65,14 +65,27 @@ export class LimiterIds {
     this.#waiting.clear();
     const earlier = known.map(({ id, text }) => ({ ...JSON.parse(text), id }));
     const predecessors = findPredecessors([...waiting.keys()], earlier, this.#sources);
-    const claims = [...waiting].map(async ([own, resolve]) => {
-      const key = keyOf(own);
-      const claim = { id: key, text: predecessors.get(own) ?? key, ttlMs: KEPT_MS };
-      const id = await records.claim(claim, NO_DEADLINE);
+    // The best matches go first, so that another limiter's claim from an earlier deploy cannot take their ids.
+    for (const own of new Set([...predecessors.keys(), ...waiting.keys()])) {
+      const predecessor = predecessors.get(own);
+      const isSame = predecessor !== undefined && keyOf(predecessor) === keyOf(own);
+      const id = isSame ? predecessor.id : await this.#claim(keyOf(own), predecessor?.id);
       this.#taken.add(id);
       await records.put(LIMITERS, { id, text: JSON.stringify(own), ttlMs: KEPT_MS }, NO_DEADLINE);
-      resolve(id);
-    });
-    await Promise.all(claims);
+      waiting.get(own)?.(id);
+    }
+  }
+
+  /**
+   * Gives the id that the first worker with this key chose. That may be from an earlier deploy, and have passed to
+   * another limiter since. The workers then agree on the next claim in the same way.
+   */
+  async #claim(key: string, predecessor: string | undefined): Promise<string> {
+    for (let attempt = 1; ; attempt++) {
+      const claim = attempt === 1 ? key : `${key}-${attempt}`;
+      const text = predecessor === undefined || this.#taken.has(predecessor) ? claim : predecessor;
+      const id = await this.#records.claim({ id: claim, text, ttlMs: KEPT_MS }, NO_DEADLINE);
+      if (!this.#taken.has(id)) return id;
+    }
   }
 }

@@ -32,16 +32,22 @@ function isAlike(own: Description, other: Description): boolean {
   return other.outlines.some((outline) => own.outlines.includes(outline));
 }
 
+function isNamedAlike(own: Description, other: Description): boolean {
+  return own.isNamed && other.isNamed && isAlike(own, other);
+}
+
 /** Whether `other` can be `own`, or what `own` was before a deploy. */
 function canPrecede(own: Description, other: Description, sources: Sources): boolean {
   const isInPlace = other.file === own.file && other.position === own.position;
   // Limiters whose policies have different names are different, such as those that one line makes for two tenants.
-  if (!isAlike(own, other) && (!isInPlace || (own.isNamed && other.isNamed))) return false;
-  // A bundler may give a file a new name at each build.
-  if (other.file !== own.file) return own.version !== '' && sources.isGone(other);
+  if (!isAlike(own, other) && (!isInPlace || own.isNamed || other.isNamed)) return false;
+  const hasSameName = isNamedAlike(own, other);
+  // A bundler may give a file a new name at each build, and a named limiter may move to another file.
+  if (other.file !== own.file)
+    return own.version !== '' && (sources.isGone(other) || (hasSameName && !sources.stillHas(other)));
   // If the earlier call is still elsewhere in the file, its limiter is left for that call, which may come much later.
   if (other.version !== own.version)
-    return own.code === '' || own.code.includes(other.code) || !sources.stillHas(other);
+    return hasSameName || own.code === '' || own.code.includes(other.code) || !sources.stillHas(other);
   // While the source file stays the same, only the settings that a new worker reads at its start can change a limiter.
   const isOlder = !own.isLazy && other.madeAt < performance.timeOrigin;
   return isInPlace && (isOlder || keyOf(other) === keyOf(own));
@@ -51,6 +57,7 @@ function canPrecede(own: Description, other: Description, sources: Sources): boo
 function scoreOf(own: Description, other: Description, isRemoved: boolean): number {
   const signs = [
     keyOf(other) === keyOf(own),
+    isNamedAlike(own, other),
     other.file === own.file,
     own.code !== '' && other.code === own.code,
     !isRemoved,
@@ -62,14 +69,14 @@ function scoreOf(own: Description, other: Description, isRemoved: boolean): numb
 }
 
 /**
- * Gives the id of each new limiter's predecessor, where it has one. The best matches are made first, so that a limiter
+ * Gives each new limiter's predecessor, where it has one. The best matches are made and listed first, so that a limiter
  * that a deploy has added does not take the counts of a similar one below it. Equal matches go by the order of making.
  */
 export function findPredecessors(
   made: readonly Description[],
   known: readonly KnownLimiter[],
   sources: Sources,
-): Map<Description, string> {
+): Map<Description, KnownLimiter> {
   const matches = made.flatMap((own) => {
     const candidates = known.filter((other) => canPrecede(own, other, sources));
     const latest = [...candidates].sort((a, b) => b.madeAt - a.madeAt);
@@ -81,11 +88,11 @@ export function findPredecessors(
     });
   });
   matches.sort((a, b) => b.score - a.score || a.own.order - b.own.order || a.other.order - b.other.order);
-  const predecessors = new Map<Description, string>();
+  const predecessors = new Map<Description, KnownLimiter>();
   const taken = new Set<string>();
   for (const { own, other } of matches) {
     if (predecessors.has(own) || taken.has(other.id)) continue;
-    predecessors.set(own, other.id);
+    predecessors.set(own, other);
     taken.add(other.id);
   }
   return predecessors;

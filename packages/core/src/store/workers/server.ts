@@ -147,6 +147,7 @@ export class Server {
   async #upkeep(): Promise<void> {
     const file = this.#file as JournalFile;
     if (file.isRemoved) return this.#recoverFolder();
+    this.#database.dropUnused(Date.now());
     if (!this.#isIncomplete && file.size > this.#maxBytes) this.#beginFile(file.number + 1, this.#name);
     if (this.#isIncomplete) this.#continueSnapshot(this.#file as JournalFile);
     fs().utimesSync(this.#folder, new Date(), new Date());
