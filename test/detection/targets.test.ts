@@ -192,6 +192,12 @@ test.each([
   expectCaught(simulation.run({ minutes: 5, attack: oneAgent(simulation) }));
 });
 
+test('stuffing that triples the traffic of a small service does not make it forget its past', () => {
+  const { simulation } = learned(1);
+  simulation.run({ minutes: 5, attack: stuffing(simulation, 120, 400) });
+  expectCaught(simulation.run({ minutes: 5, attack: oneAgent(simulation, 1) }));
+});
+
 test('the few browsers that follow a time of probes are learned as usual', () => {
   const { detector } = watched();
   const simulation = new Simulation(detector, SHAPES.site, 0, 1);

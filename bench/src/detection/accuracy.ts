@@ -7,9 +7,9 @@ import type { Table } from '../report/table.js';
 import { amount } from '../settings.js';
 import { atRate, playLog, readLog } from './logs.js';
 
-/** The rules were chosen on seeds below 10,000. These runs use none of those seeds. */
+/** The rules were chosen on seeds below 20,000. These runs use none of those seeds. */
 const RUN_SHAPES = [SHAPES.app, SHAPES.shop];
-const FIRST_SEED = 10_001;
+const FIRST_SEED = 20_001;
 /** Each rate of requests a second, and the number of runs at that rate. */
 const RUNS = [
   [5, 100],

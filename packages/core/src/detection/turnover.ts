@@ -42,7 +42,7 @@ export class Turnover {
 
   /** Real visitors follow a time of probes. They bring several new agents, of which only the commonest may be marked. */
   #isPutToWork(markedAgents: number): boolean {
-    const areMarksNew = this.#marked > 4 * this.#usualMarked;
+    const areMarksNew = markedAgents > 0 && this.#marked > 4 * this.#usualMarked;
     return areMarksNew && (markedAgents >= 3 || this.#unmarked > 2.5 * this.#usualUnmarked);
   }
 }
