@@ -28,7 +28,9 @@ for (let minute = 0; minute < 80; minute++) {
 }
 for (let index = 0; index < 20_000; index++) {
   detector.adopt({ id: `agent:${index}`, agent: long(index) }, Number.POSITIVE_INFINITY);
-  detector.dismiss(`ip:${index}`, Number.POSITIVE_INFINITY);
+  for (const kind of ['failures', 'reputation'])
+    detector.adopt({ kind, account: `${kind} ${index}` }, Number.POSITIVE_INFINITY);
+  detector.dismiss({ ip: addressOf(index).text }, Number.POSITIVE_INFINITY);
 }
 console.log(bytesHeld() - before);
 detector.findings();

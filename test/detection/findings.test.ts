@@ -44,7 +44,7 @@ test.each(['', `é${'😀'.repeat(5_000)}`])(
     expect([isMarkedAt(999), isMarkedAt(1_000), detector.findings()]).toEqual([true, false, []]);
     detector.adopt(finding, MINUTE);
     expect(isMarkedAt(1_001)).toBe(true);
-    detector.drop(finding.id);
+    detector.drop(finding);
     expect(isMarkedAt(1_002)).toBe(false);
   },
 );

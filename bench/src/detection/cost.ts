@@ -3,7 +3,7 @@ import { Random } from '@headgate/rig/detection/random';
 import { oneAgent, randomFlood, stuffing } from '@headgate/rig/detection/scenarios';
 import type { Attack } from '@headgate/rig/detection/simulation';
 import { createLimiter } from 'headgate';
-import { Detector, type Visitor } from '../../../packages/core/dist/detection/detector.js';
+import { Detector, type Finding, type Visitor } from '../../../packages/core/dist/detection/detector.js';
 import { medianOf, showFigure, showNumber } from '../measure/figure.js';
 import { bytesHeld } from '../measure/heap.js';
 import { profile } from '../measure/profile.js';
@@ -18,8 +18,8 @@ const LEARNING_MS = 1_800_000;
 const RATES = [5_000, 500, 50, 5];
 const USUAL = 'Usual traffic from 20,000 clients';
 
-/** Makes the request at a time, with the status that it gets. */
-type Traffic = (now: number) => [Visitor, number];
+/** Makes the request at a time, with the status that it gets. `adopted` is what other instances have found. */
+type Traffic = ((now: number) => [Visitor, number]) & { adopted?: Partial<Finding>[] };
 
 function kindsOfTraffic(): Record<string, Traffic> {
   const random = new Random(1);
@@ -37,7 +37,20 @@ function kindsOfTraffic(): Record<string, Traffic> {
   return {
     [USUAL]: answer,
     'The same, while a scraper is marked': during(oneAgent(setting), 0.2),
+    'The same, while other instances mark it and 500 addresses': Object.assign(
+      during(oneAgent(setting), 0.2),
+      {
+        adopted: [
+          { kind: 'share' as const, agent: browser(0, 96) },
+          ...Array.from({ length: 500 }, (_, at) => ({ kind: 'failures' as const, ip: addressIn(at, 255) })),
+        ],
+      },
+    ),
     'The same, while 20,000 addresses try passwords': during(stuffing(setting, 1, 20_000), 0.5),
+    'Usual traffic, all of it from verified users': () => {
+      const at = random.below(active.length);
+      return [{ ...(active[at] as Visitor), account: `uuser-${at}` }, 200];
+    },
     'A new IPv4 address and agent each time, all failing': () => [
       visitorAt(addressIn(random.below(2 ** 23), random.below(256)), `${browser(0)} ${random.next()}`),
       404,
@@ -81,6 +94,7 @@ function timeOf(next: Traffic, perSecond: number): string {
   const stepMs = 1_000 / perSecond;
   // Shares are judged only after a time of learning.
   for (let now = 0; now < LEARNING_MS; now += 200) detector.observe(next(now)[0], now);
+  for (const finding of next.adopted ?? []) detector.adopt(finding as Finding, Number.POSITIVE_INFINITY);
   const times = Array.from({ length: batches }, (_, batch) => {
     const now = LEARNING_MS + batch * BATCH * stepMs;
     const requests = Array.from({ length: BATCH }, () => asParsed(next(now)));

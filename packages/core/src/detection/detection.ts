@@ -49,7 +49,8 @@ export class Detection {
       fields: { ...anomalyFields, finder: v.number(), until: v.number() },
       ...SYNC_PAUSES,
       writesPerPoll: 100,
-      onChange: (id, entry) => (entry === undefined ? this.#made?.detector.drop(id) : this.#adopt(entry)),
+      onChange: (_id, entry, before) =>
+        entry === undefined ? before && this.#drop(before) : this.#adopt(entry),
     });
     this.#trusted = sync.announcedCollection<Trust>({
       name: 'trusted',
@@ -177,14 +178,16 @@ export class Detection {
     if (findings.length > 0) this.#tickLater();
   }
 
-  #adopt({ value, endsAt }: Entry<SharedAnomaly>): void {
-    const detector = this.#made?.detector;
-    if (value.finder === this.#finder) {
-      detector?.drop(value.id);
-      return;
-    }
+  #adopt(entry: Entry<SharedAnomaly>): void {
+    const { value, endsAt } = entry;
     const subject = this.#subjectOf(value);
-    if (subject !== undefined) detector?.adopt({ ...value, ...subject }, endsAt);
+    if (value.finder === this.#finder) this.#drop(entry);
+    else if (subject !== undefined) this.#made?.detector.adopt({ ...value, ...subject }, endsAt);
+  }
+
+  #drop({ value }: Entry<SharedAnomaly>): void {
+    const subject = this.#subjectOf(value);
+    if (subject !== undefined) this.#made?.detector.drop(subject);
   }
 
   #dismiss({ value, endsAt }: Entry<Trust>): void {

@@ -1,9 +1,11 @@
+import { Adopted } from './adopted.js';
 import { AnswerQueue } from './answer-queue.js';
 import { type Cause, Conduct, RUN } from './conduct.js';
 import { type Evidence, type Finding, Findings, type OnChange } from './findings.js';
 import { type Field, idOf, Keys, NOBODY, type Subject, type Visitor } from './keys.js';
 import { DISREPUTED, FADE_PER_MINUTE, FAILURES, OFFENDERS, REFUSALS } from './records.js';
 import { isCommon, isShared } from './share.js';
+import { TimedKeys } from './timed-keys.js';
 import { type Group, Traffic } from './traffic.js';
 
 export type { Finding, Visitor };
@@ -22,6 +24,9 @@ function clientField({ account }: Visitor): Field {
 export class Detector {
   readonly #keys: Keys;
   readonly #findings: Findings;
+  readonly #adopted = new Adopted();
+  /** The keys that an operator has trusted. */
+  readonly #dismissed = new TimedKeys();
   #traffic = new Traffic();
   readonly #conduct = new Conduct();
   readonly #answers = new AnswerQueue(this.#conduct, (client, network, failed) =>
@@ -44,7 +49,7 @@ export class Detector {
     const isVerified = visitor.account !== undefined;
     // All verified accounts count as one address, so they cannot make a share jump.
     const sender = isVerified ? NOBODY : ip;
-    const isSuspect = this.#conduct.isKeyMarked(client) || this.#findings.isAdopted(client, now);
+    const isSuspect = this.#conduct.isKeyMarked(client) || this.#isAdopted(client);
     const isInBadNetwork = this.#conduct.isKeyMarked(network);
     if (isSuspect && isVerified) this.#findings.countAddress(client, ip);
     if (isInBadNetwork) this.#findings.countAddress(network, ip);
@@ -52,12 +57,11 @@ export class Detector {
     const requests = this.#traffic.sampler.next();
     const { agents, networks, past, turnover } = this.#traffic;
     past.clients.count(client);
-    const isLookedUp = requests > 0 || this.#findings.hasAdopted;
-    if (network !== NOBODY && (isLookedUp || networks.marked.mayHave(network)))
+    if (network !== NOBODY && (requests > 0 || networks.marked.mayHave(network) || this.#isAdopted(network)))
       risky = this.#count('network', network, sender, requests, risky, visitor);
-    if (isLookedUp || !agents.marked.isEmpty) {
+    if (requests > 0 || !agents.marked.isEmpty || !this.#adopted.agents.isEmpty) {
       const agent = this.#keys.agent(visitor.agent);
-      if (isLookedUp || agents.marked.mayHave(agent))
+      if (requests > 0 || agents.marked.mayHave(agent) || this.#isAdopted(agent, 'agent'))
         risky = this.#count('agent', agent, sender, requests, risky, visitor);
       if (requests > 0 && agents.find(agent) !== undefined) turnover.count(risky, requests);
     }
@@ -74,7 +78,7 @@ export class Detector {
     if (client === ip) this.#answers.add(ip, network, failed ? visitor : undefined);
     else {
       this.#answers.add(client, NOBODY, failed ? visitor : undefined);
-      // An address does not answer for an account's failures. It gets the successes, since it got the 401s that came before.
+      // An address does not answer for an account's failures. It gets the successes, as it got the 401s before them.
       if (!failed && ip !== NOBODY) this.#answers.add(ip, network, undefined);
     }
   }
@@ -87,7 +91,7 @@ export class Detector {
     if (client === NOBODY) return;
     this.#answers.flushFor(client, network);
     const field = clientField(visitor);
-    if (this.#isDismissed(field, visitor)) return;
+    if (this.#isDismissed(client, field === 'ip' ? network : NOBODY)) return;
     const row = conduct.open(client);
     const wasReputable = !conduct.has(row, DISREPUTED);
     const markEnd = conduct.time(row, DISREPUTED);
@@ -118,24 +122,23 @@ export class Detector {
   /** Makes another instance's finding mark requests here too, until that time or until it is dropped. */
   adopt(finding: Finding, until: number): void {
     const key = this.#keys.of(finding);
-    if (key !== NOBODY) this.#findings.adopt(key, finding, until);
+    if (key !== NOBODY) this.#adopted.add(key, finding, until);
   }
 
   /** Forgets an adopted finding. */
-  drop(id: string): void {
-    const key = this.#findings.keyOf(id);
-    if (key !== undefined) this.#findings.drop(key);
+  drop(subject: Subject): void {
+    this.#adopted.delete(this.#keys.of(subject));
   }
 
   /** Ends a subject's marks, and makes none before that time. Its traffic is learned meanwhile, but not its failures. */
   dismiss(subject: Subject, until: number): void {
-    this.#findings.dismiss(idOf(subject), until);
-    this.#answers.flush();
     const key = this.#keys.of(subject);
+    this.#dismissed.set(key, until);
+    this.#answers.flush();
     const share = this.#traffic.agents.find(key) ?? this.#traffic.networks.find(key);
     if (share !== undefined) share.marked = false;
     this.#conduct.clear(this.#conduct.find(key));
-    this.#findings.drop(key);
+    this.#adopted.delete(key);
     this.#findings.end(key);
   }
 
@@ -149,13 +152,13 @@ export class Detector {
     }
     conduct.compare(row, false);
     if (conduct.succeed(row, RUN.client)) this.#findings.lift(client);
-    if (this.#findings.isAdoptedForFailures(client)) this.#findings.drop(client);
+    this.#adopted.failing.delete(client);
   }
 
   #failed(client: number, network: number, visitor: Visitor): void {
     const conduct = this.#conduct;
     const field = clientField(visitor);
-    if (this.#isDismissed(field, visitor)) return;
+    if (this.#isDismissed(client, network)) return;
     const row = conduct.open(client);
     const failedStart = field === 'ip' ? conduct.failedStart(row) : 0;
     const countsForNetwork = field === 'ip' && conduct.isNew(row);
@@ -187,15 +190,14 @@ export class Detector {
     const known = table.find(key);
     if (group === 'agent' && known !== undefined && requests > 0)
       traffic.countKnown(known, visitor.agent, requests);
-    const isAdopted =
-      this.#findings.isAdopted(key, this.#now) && !(group === 'agent' ? isCommon : isShared)(known);
+    const isAdopted = this.#isAdopted(key, group) && !(group === 'agent' ? isCommon : isShared)(known);
     const risky = wasRisky || isAdopted;
     const share = known ?? (requests > 0 ? table.admit(key, requests, traffic.total.recent) : undefined);
     // A request that is marked already must neither be learned nor get a second subject marked.
     if (share === undefined || ((risky || requests === 0) && !share.marked)) return risky;
     table.count(share, ip, requests);
     if (!share.marked) {
-      if (!traffic.hasJumped(share, group, visitor.agent) || this.#isDismissed(group, visitor)) return false;
+      if (!traffic.hasJumped(share, group, visitor.agent) || this.#isDismissed(key, NOBODY)) return false;
       traffic.mark(share, group);
     }
     if (this.#findings.canStart(key, group)) this.#report(group, key, share.addresses, visitor);
@@ -212,12 +214,16 @@ export class Detector {
     if (this.#findings.canStart(key, field)) this.#report(field, key, field === 'network' ? 4 : 1, visitor);
   }
 
-  /** An address is dismissed along with its network. */
-  #isDismissed(field: Field, visitor: Visitor): boolean {
-    const findings = this.#findings;
-    if (!findings.hasDismissed) return false;
-    if (findings.isDismissed(idOf(this.#keys.subject(field, visitor)), this.#now)) return true;
-    return field === 'ip' && this.#isDismissed('network', visitor);
+  #isAdopted(key: number, group?: Group): boolean {
+    const keys = group === 'agent' ? this.#adopted.agents : this.#adopted;
+    return keys.has(key, this.#now) && !this.#dismissed.has(key, this.#now);
+  }
+
+  /** An address is dismissed along with its `network`, which is `NOBODY` for any other subject. */
+  #isDismissed(key: number, network: number): boolean {
+    return (
+      this.#dismissed.has(key, this.#now) || (network !== NOBODY && this.#dismissed.has(network, this.#now))
+    );
   }
 
   #report(field: Field, key: number, addresses: number, visitor: Visitor): void {
@@ -255,7 +261,9 @@ export class Detector {
       this.#conduct.fade(minutes);
       // After four minutes without requests the window is empty, and further minutes would change nothing.
       for (let left = Math.min(minutes, 4); left > 0; left--) this.#traffic.nextMinute();
-      this.#findings.nextMinute(now);
+      this.#findings.nextMinute();
+      this.#adopted.prune(now);
+      this.#dismissed.prune(now);
     }
     this.#findings.review();
     if (this.#traffic.turnover.isComplete) this.#learnAgain();

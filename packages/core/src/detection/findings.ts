@@ -28,8 +28,6 @@ export type OnChange = (finding: Finding, change: 'started' | 'updated' | 'ended
 
 /** Each field has its own bound, so that many failing addresses cannot crowd out a finding about an agent. */
 const MOST_OPEN: Record<Field, number> = { agent: 50, network: 200, ip: 500, account: 100 };
-const MOST_ADOPTED = 5_000;
-const MOST_DISMISSED = 5_000;
 
 interface Open {
   finding: Finding;
@@ -39,14 +37,7 @@ interface Open {
 
 type EvidenceOf = (key: number, field: Field) => Evidence | undefined;
 
-/** Adds an entry, and makes room for it by forgetting the one that was set longest ago. */
-function setBounded<Key, Value>(map: Map<Key, Value>, key: Key, value: Value, most: number): void {
-  map.delete(key);
-  if (map.size >= most) map.delete(map.keys().next().value as Key);
-  map.set(key, value);
-}
-
-/** Keeps this detector's findings, those of other instances, and the ids that an operator has dismissed. */
+/** Keeps this detector's own findings. */
 export class Findings {
   readonly #onChange: OnChange;
   readonly #evidenceOf: EvidenceOf;
@@ -54,8 +45,6 @@ export class Findings {
   /** The findings whose mark has been lifted since the last review. */
   readonly #lifted = new Set<number>();
   readonly #room = { ...MOST_OPEN };
-  readonly #adopted = new Map<number, { id: string; kind: Evidence['kind']; until: number }>();
-  readonly #dismissed = new Map<string, number>();
 
   constructor(onChange: OnChange, evidenceOf: EvidenceOf) {
     this.#evidenceOf = evidenceOf;
@@ -98,10 +87,8 @@ export class Findings {
     for (const key of this.#open.keys()) this.#evidenceOrEnd(key);
   }
 
-  /** Ends the findings that have no evidence left, updates the others, and forgets what has expired. */
-  nextMinute(now: number): void {
-    for (const [key, { until }] of this.#adopted) if (until <= now) this.#adopted.delete(key);
-    for (const [id, until] of this.#dismissed) if (until <= now) this.#dismissed.delete(id);
+  /** Ends the findings that have no evidence left, and updates the others. */
+  nextMinute(): void {
     for (const [key, open] of this.#open) {
       const evidence = this.#evidenceOrEnd(key);
       if (evidence === undefined) continue;
@@ -124,44 +111,5 @@ export class Findings {
     this.#open.delete(key);
     this.#room[open.field]++;
     this.#onChange(open.finding, 'ended');
-  }
-
-  /** Returns the key of an adopted finding. */
-  keyOf(id: string): number | undefined {
-    for (const [key, adopted] of this.#adopted) if (adopted.id === id) return key;
-    return undefined;
-  }
-
-  adopt(key: number, { id, kind }: Finding, until: number): void {
-    setBounded(this.#adopted, key, { id, kind, until }, MOST_ADOPTED);
-  }
-
-  isAdoptedForFailures(key: number): boolean {
-    return this.hasAdopted && this.#adopted.get(key)?.kind === 'failures';
-  }
-
-  get hasAdopted(): boolean {
-    return this.#adopted.size > 0;
-  }
-
-  isAdopted(key: number, now: number): boolean {
-    const adopted = this.hasAdopted ? this.#adopted.get(key) : undefined;
-    return adopted !== undefined && adopted.until > now && !this.isDismissed(adopted.id, now);
-  }
-
-  drop(key: number): void {
-    this.#adopted.delete(key);
-  }
-
-  dismiss(id: string, until: number): void {
-    setBounded(this.#dismissed, id, until, MOST_DISMISSED);
-  }
-
-  get hasDismissed(): boolean {
-    return this.#dismissed.size > 0;
-  }
-
-  isDismissed(id: string, now: number): boolean {
-    return (this.#dismissed.get(id) ?? now) > now;
   }
 }
