@@ -204,13 +204,15 @@ export class Operator {
     const text = textOf(identity[field], field) as string;
     if (text === NO_ADDRESS || isDigest(text)) return undefined;
     const range = rangeIn(text, field);
-    if (text.includes('/')) return { field, range };
-    const address = parseAddress(text) as Address;
+    const { registry } = this.#features;
+    // Events show an IPv6 client as its subnet, which stands for that client and not for a range.
+    const isClient = field === 'ip' && range.version === 6 && range.length === registry.context.ipv6Subnet;
+    if (text.includes('/') && !isClient) return { field, range };
+    const address = parseAddress(text.replace(/\/\d+$/, '')) as Address;
     if (field === 'subnet')
       return { field, range: rangeAround(address, range.version === 4 ? 24 : SUBNET_LENGTH) };
     // If all policies count by subnet, locking a key would ban the address's neighbours too. So the address is banned
     // as a range of its own.
-    const { registry } = this.#features;
     const counting = registry.all().filter(({ keys }) => !keys.isGlobal && keys.locateExactly(identity));
     if (choice.policies !== undefined || counting.length === 0 || !counting.every(countsBySubnet))
       return undefined;
