@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { startCluster, tempFolder } from './cluster.js';
 
@@ -181,4 +182,68 @@ test('the counts go on when new workers get another temp directory', async () =>
   await admittedByNewWorker(cluster, { api: 7 });
   const env = { TMPDIR: tempFolder() };
   expect(await admittedByNewWorker(cluster, { api: 12 }, { env })).toEqual({ api: 2 });
+});
+
+test.each([
+  ['the same name', [{ name: 'monthly', ...MONTHLY }], [{ name: 'monthly', ...MONTHLY, limit: 3 }]],
+  [
+    'an equal unnamed policy',
+    [{ name: 'monthly', ...MONTHLY }, BURST],
+    [{ name: 'login', ...MONTHLY }, BURST],
+  ],
+])('a new limiter with %s does not take the counts of one that is made later', async (_, later, added) => {
+  const app = (first) => `(async () => {
+    ${first}
+    await require('node:timers/promises').setTimeout(100);
+    const api = ${make(later)};
+    expose({ api });
+  })();`;
+  const cluster = startCluster(app(''));
+  await admittedByNewWorker(cluster, { api: 7 });
+  cluster.deploy(app(`await ${make(added)}.bans();`));
+  expect(await admittedByNewWorker(cluster, { api: 12 })).toEqual({ api: 2 });
+});
+
+test('of two limiters that could continue one, made in two workers at once, only one does', async () => {
+  const lazy = (name) => `${name}: () => (made.${name} ??= ${named}),`;
+  const app = (names) => `const made = {};
+    require('node:http').createServer().listen(0, '127.0.0.1', () => expose({ server: ${make(BURST)},
+      ${names.map(lazy).join('\n')}
+    }));`;
+  const cluster = startCluster(app(['old']));
+  const admitted = (worker, name, count) =>
+    worker.run((scope, [name, count]) => scope.admitted(scope[name](), count), [name, count]);
+  const first = await cluster.fork();
+  await admitted(first, 'old', 7);
+  cluster.deploy(app(['sms', 'mail']));
+  const [one, two] = await Promise.all([cluster.fork(), cluster.fork()]);
+  first.signal('SIGSTOP');
+  const made = Promise.all([admitted(one, 'sms', 12), admitted(two, 'mail', 12)]);
+  await sleep(200);
+  first.signal('SIGCONT');
+  expect((await made).sort()).toEqual([2, 9]);
+  expect(await Promise.all([admitted(one, 'mail', 12), admitted(two, 'sms', 12)])).toEqual([0, 0]);
+});
+
+test.each([
+  ['a long comment above its call', (year) => `// ${'So it is. '.repeat(9)}${year}\n${make(MONTHLY)}`],
+  ['how `by` is spelled', (year) => make({ ...MONTHLY, by: year === 2026 ? 'client' : ['client'] })],
+  [
+    'its window, and its neighbours',
+    (year) =>
+      make(
+        year === 2026
+          ? { limit: 9, window: '1h' }
+          : [
+              { limit: 9, window: '2h' },
+              { name: 'burst', ...BURST },
+            ],
+      ),
+  ],
+])('an unnamed policy keeps its counts when a deploy changes %s', async (_, callIn) => {
+  const app = (year) => `const api = (\n${callIn(year)});\nexpose({ api });`;
+  const cluster = startCluster(app(2026));
+  await admittedByNewWorker(cluster, { api: 7 });
+  cluster.deploy(app(2027));
+  expect(await admittedByNewWorker(cluster, { api: 12 })).toEqual({ api: 2 });
 });

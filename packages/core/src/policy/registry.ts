@@ -182,13 +182,9 @@ export class Registry {
    * What stands for the name of an unnamed policy in the store. Workers keep their counts over a deploy, so there it is
    * numbered among the `earlier` ones of its kind, and a rate limit that is added in front leaves a quota as it is.
    */
-  #unnamedInList(
-    { name: given, by, calendar, algorithm, distinct }: Policy,
-    name: string,
-    earlier: string[],
-  ): string {
-    if (!this.context.inWorker || given !== undefined) return name;
-    const kind = fingerprint([by, calendar, algorithm === 'balance', distinct]);
+  #unnamedInList(definition: Policy, name: string, earlier: string[]): string {
+    if (!this.context.inWorker || definition.name !== undefined) return name;
+    const kind = definition.calendar ?? (definition.algorithm === 'balance' ? 'balance' : 'rate');
     earlier.push(kind);
     return `${kind}.${earlier.filter((other) => other === kind).length}`;
   }

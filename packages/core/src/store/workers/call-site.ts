@@ -3,6 +3,14 @@ import { attempt } from './folder.js';
 
 const SEARCHED_FRAMES = 30;
 const MAX_CODE_LENGTH = 80;
+const MAX_ARGUMENTS_LENGTH = 400;
+const COMMENT_LINES = /^[ \t]*\/\/.*/gm;
+
+/** A piece of a source file, and how often the file has it. Its text is empty if it is not known. */
+export interface Snippet {
+  readonly text: string;
+  readonly copies: number;
+}
 
 /** The place in an app's source at which a limiter is made. */
 export interface Site {
@@ -12,10 +20,10 @@ export interface Site {
   readonly version: string;
   /** The line and column in that file. */
   readonly position: string;
-  /** The code that leads up to the call's arguments, such as `app.use('/login', rateLimit(`, if it is known. */
-  readonly code: string;
-  /** How often the file has that code. */
-  readonly copies: number;
+  /** The code that leads up to the call's arguments, such as `app.use('/login', rateLimit(`. */
+  readonly code: Snippet;
+  /** That code with the call's arguments. */
+  readonly call: Snippet;
 }
 
 /** The innermost call on the stack that is neither in Headgate, nor in Node, nor in a library. */
@@ -34,20 +42,34 @@ function callSite(): NodeJS.CallSite | undefined {
   });
 }
 
-/** Gives the code from the start of a call's line, or of the line above if the call begins its own. */
-function codeAt(text: string, line: number, column: number): string {
-  const [above = '', own = ''] = `\n${text}`.split('\n', line + 1).slice(line - 1);
+/**
+ * Gives the code before a call's arguments, from the start of its line, or of the line above if the call begins its own.
+ * It also gives the arguments.
+ */
+function callAt(text: string, line: number, column: number): [code: string, args: string] {
+  const lines = `\n${text}`.split('\n', line + 1);
+  const [above = '', own = ''] = lines.slice(line - 1);
   const before = own.slice(0, column - 1);
   const [callee] = /^[\w$]*[(<]/.exec(own.slice(column - 1)) ?? [];
   // A loader that compiles TypeScript gives positions in its output, where the file has no call.
-  if (callee === undefined || /[\w$]$/.test(before)) return '';
-  return `${before.trim() === '' ? `${above}\n` : ''}${before}${callee}`.trim().slice(-MAX_CODE_LENGTH);
+  if (callee === undefined || /[\w$]$/.test(before)) return ['', ''];
+  const code = `${before.trim() === '' ? `${above}\n` : ''}${before}${callee}`.trim().slice(-MAX_CODE_LENGTH);
+  const start = lines.slice(0, line).join('\n').length + before.length + callee.length;
+  return [code, upToClosing(text.slice(start, start + MAX_ARGUMENTS_LENGTH))];
 }
 
-/** Counts the places where a text has this code, other than in a line that is commented out. */
-function copiesOf(code: string, text: string): number {
-  const textsBefore = code === '' ? [] : text.split(code).slice(0, -1);
-  return textsBefore.filter((before) => !/^\s*\/\//.test(before.slice(before.lastIndexOf('\n') + 1))).length;
+/** Cuts a text after the parenthesis that closes the one before it. */
+function upToClosing(text: string): string {
+  let depth = 1;
+  for (const { 0: parenthesis, index } of text.matchAll(/[()]/g)) {
+    depth += parenthesis === '(' ? 1 : -1;
+    if (depth === 0) return text.slice(0, index + 1);
+  }
+  return text;
+}
+
+function snippetOf(text: string, source: string): Snippet {
+  return { text, copies: text === '' ? 0 : source.split(text).length - 1 };
 }
 
 /** Reads the source files that make limiters. Each is read once, since a deploy may replace it while a worker runs. */
@@ -72,8 +94,9 @@ export class Sources {
     const file = source && path().relative(this.#root, source);
     const { text, version } = this.#read(file);
     const [line, column] = [site?.getLineNumber() ?? 1, site?.getColumnNumber() ?? 1];
-    const code = codeAt(text, line, column);
-    return { file, version, position: `${line}:${column}`, code, copies: copiesOf(code, text) };
+    const [code, args] = callAt(text, line, column);
+    const position = `${line}:${column}`;
+    return { file, version, position, code: snippetOf(code, text), call: snippetOf(code + args, text) };
   }
 
   /** Whether a site's file has been removed or renamed since. */
@@ -81,16 +104,19 @@ export class Sources {
     return version !== '' && !fs().existsSync(path().resolve(this.#root, file));
   }
 
-  /** Whether a site's file still has the code of its call, as often as it did. */
-  stillHas({ file, code, copies }: Site): boolean {
-    return copiesOf(code, this.#read(file).text) >= copies;
+  /** Whether a file still has a snippet, as often as it did. */
+  stillHas(file: string, { text, copies }: Snippet): boolean {
+    return snippetOf(text, this.#read(file).text).copies >= copies;
   }
 
   #read(file: string): { text: string; version: string } {
     const read = (): { text: string; version: string } => {
       const source = path().resolve(this.#root, file);
       const text = fs().readFileSync(source, 'utf8');
-      return { text, version: fingerprint([text, fs().statSync(source).mtimeMs]) };
+      return {
+        text: text.replace(COMMENT_LINES, ''),
+        version: fingerprint([text, fs().statSync(source).mtimeMs]),
+      };
     };
     const known = this.#files.get(file) ?? attempt(read) ?? { text: '', version: '' };
     this.#files.set(file, known);

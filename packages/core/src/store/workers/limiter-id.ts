@@ -3,7 +3,7 @@ import type { Policy } from '../../policy/policy.js';
 import { clusterWorker, fingerprint } from '../../runtime/platform.js';
 import type { Records } from '../store.js';
 import { Sources } from './call-site.js';
-import { type Description, findPredecessors, keyOf } from './predecessors.js';
+import { type Description, findPredecessors, type KnownLimiter, keyOf } from './predecessors.js';
 import { NO_DEADLINE } from './workers-store.js';
 
 const LIMITERS = 'limiters';
@@ -40,7 +40,7 @@ export class LimiterIds {
     return {
       ...place,
       outlines: policies.map((policy) => outlineOf({ ...policy })),
-      isNamed: policies.some((policy) => policy?.name !== undefined),
+      names: policies.filter((policy) => policy?.name !== undefined).map(outlineOf),
       repeat,
       order: this.#made++,
       isLazy,
@@ -67,25 +67,33 @@ export class LimiterIds {
     const predecessors = findPredecessors([...waiting.keys()], earlier, this.#sources);
     // The best matches go first, so that another limiter's claim from an earlier deploy cannot take their ids.
     for (const own of new Set([...predecessors.keys(), ...waiting.keys()])) {
-      const predecessor = predecessors.get(own);
-      const isSame = predecessor !== undefined && keyOf(predecessor) === keyOf(own);
-      const id = isSame ? predecessor.id : await this.#claim(keyOf(own), predecessor?.id);
+      const id = await this.#choose(keyOf(own), predecessors.get(own));
       this.#taken.add(id);
       await records.put(LIMITERS, { id, text: JSON.stringify(own), ttlMs: KEPT_MS }, NO_DEADLINE);
       waiting.get(own)?.(id);
     }
   }
 
-  /**
-   * Gives the id that the first worker with this key chose. That may be from an earlier deploy, and have passed to
-   * another limiter since. The workers then agree on the next claim in the same way.
-   */
-  async #claim(key: string, predecessor: string | undefined): Promise<string> {
+  /** Gives the id that the first worker with this key chose. */
+  async #choose(key: string, predecessor: KnownLimiter | undefined): Promise<string> {
+    if (predecessor !== undefined && keyOf(predecessor) === key && !this.#taken.has(predecessor.id))
+      return predecessor.id;
+    // Two workers may each be making a limiter that could continue this one, and only the first may do so.
+    const heir = predecessor && (await this.#claim(`${predecessor.id} at ${predecessor.madeAt}`, key));
+    const inherited = heir === key ? predecessor?.id : undefined;
+    // A claim may be from an earlier deploy, and its id may have passed to another limiter since.
     for (let attempt = 1; ; attempt++) {
       const claim = attempt === 1 ? key : `${key}-${attempt}`;
-      const text = predecessor === undefined || this.#taken.has(predecessor) ? claim : predecessor;
-      const id = await this.#records.claim({ id: claim, text, ttlMs: KEPT_MS }, NO_DEADLINE);
+      const id = await this.#claim(
+        claim,
+        inherited === undefined || this.#taken.has(inherited) ? claim : inherited,
+      );
       if (!this.#taken.has(id)) return id;
     }
+  }
+
+  /** Gives the text that the first worker to make this claim gave. */
+  #claim(id: string, text: string): Promise<string> {
+    return this.#records.claim({ id, text, ttlMs: KEPT_MS }, NO_DEADLINE);
   }
 }

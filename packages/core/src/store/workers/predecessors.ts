@@ -7,8 +7,8 @@ export interface Description extends Site {
   readonly policies: string;
   /** For each policy, a hash of its name or else of what it counts, which leaves out its limit. */
   readonly outlines: string[];
-  /** Whether any of its policies has a name. */
-  readonly isNamed: boolean;
+  /** Those of the outlines that stand for names. */
+  readonly names: string[];
   /** How many limiters this worker had made before it at the same site with the same policies. */
   readonly repeat: number;
   /** How many limiters this worker had made before it in all. */
@@ -32,22 +32,32 @@ function isAlike(own: Description, other: Description): boolean {
   return other.outlines.some((outline) => own.outlines.includes(outline));
 }
 
-function isNamedAlike(own: Description, other: Description): boolean {
-  return own.isNamed && other.isNamed && isAlike(own, other);
+function sharesName(own: Description, other: Description): boolean {
+  return other.names.some((name) => own.names.includes(name));
+}
+
+/**
+ * Whether two limiters without a policy in common may yet be one, whose unnamed policies have changed. Those with
+ * different names are different, such as the limiters that one line makes for two tenants.
+ */
+function mayHaveChanged(own: Description, other: Description): boolean {
+  const haveUnnamed = [own, other].every(({ names, outlines }) => names.length < outlines.length);
+  return haveUnnamed && (own.names.length === 0 || other.names.length === 0);
 }
 
 /** Whether `other` can be `own`, or what `own` was before a deploy. */
 function canPrecede(own: Description, other: Description, sources: Sources): boolean {
   const isInPlace = other.file === own.file && other.position === own.position;
-  // Limiters whose policies have different names are different, such as those that one line makes for two tenants.
-  if (!isAlike(own, other) && (!isInPlace || own.isNamed || other.isNamed)) return false;
-  const hasSameName = isNamedAlike(own, other);
+  if (!isAlike(own, other) && !(isInPlace && mayHaveChanged(own, other))) return false;
+  // If the earlier call is still in its file, its limiter is left for that call, which may come much later. For a
+  // limiter that has the same name, only a call with the same arguments counts as still there.
+  const hasLeft = (): boolean =>
+    !sources.stillHas(other.file, sharesName(own, other) ? other.call : other.code);
   // A bundler may give a file a new name at each build, and a named limiter may move to another file.
   if (other.file !== own.file)
-    return own.version !== '' && (sources.isGone(other) || (hasSameName && !sources.stillHas(other)));
-  // If the earlier call is still elsewhere in the file, its limiter is left for that call, which may come much later.
+    return own.version !== '' && (sources.isGone(other) || (sharesName(own, other) && hasLeft()));
   if (other.version !== own.version)
-    return hasSameName || own.code === '' || own.code.includes(other.code) || !sources.stillHas(other);
+    return own.code.text === '' || own.code.text.includes(other.code.text) || hasLeft();
   // While the source file stays the same, only the settings that a new worker reads at its start can change a limiter.
   const isOlder = !own.isLazy && other.madeAt < performance.timeOrigin;
   return isInPlace && (isOlder || keyOf(other) === keyOf(own));
@@ -57,9 +67,9 @@ function canPrecede(own: Description, other: Description, sources: Sources): boo
 function scoreOf(own: Description, other: Description, isRemoved: boolean): number {
   const signs = [
     keyOf(other) === keyOf(own),
-    isNamedAlike(own, other),
+    sharesName(own, other),
     other.file === own.file,
-    own.code !== '' && other.code === own.code,
+    own.code.text !== '' && other.code.text === own.code.text,
     !isRemoved,
     other.policies === own.policies,
     isAlike(own, other),
