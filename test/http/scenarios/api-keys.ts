@@ -57,6 +57,17 @@ export const apiKeys = [
     },
   ],
   [
+    'clear forgets the cached keys',
+    async (serve) => {
+      const ring = keyring({ cache: '10s' });
+      const site = await serve(api, ring.options);
+      await site.send('/', key('real'));
+      site.limiter.clear();
+      await site.send('/', key('real'));
+      expect(ring.checks).toBe(2);
+    },
+  ],
+  [
     'after 60 failed checks unknown keys are refused unverified, and known ones are not',
     async (serve) => {
       const ring = keyring();

@@ -71,6 +71,7 @@ export class ApiKeys<Req> {
     this.#header = options.header?.toLowerCase() ?? 'x-api-key';
     this.#cacheMs = toMs(options.cache ?? 0);
     this.#guessing = [core.registry.builtIn(GUESSING)];
+    core.caches.push(this.#known);
     core.keySpellings ??= new KeySpellings(core.store.sync.context.access);
     this.#spellings = core.keySpellings;
   }

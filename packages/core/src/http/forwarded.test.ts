@@ -60,3 +60,7 @@ describe.each([
     expect([behind(MAX_HOPS - 1), behind(MAX_HOPS)]).toEqual(['203.0.113.7', '10.0.0.3']);
   });
 });
+
+test('a count of proxies that is given as text gets an error that says so', () => {
+  expect(() => compileTrust('1')).toThrow(/trustProxy is the text .1.\. Give a count of proxies as a number/);
+});

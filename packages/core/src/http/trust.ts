@@ -23,6 +23,10 @@ export function isPrivate(address: Address | undefined): boolean {
 export function compileTrust(setting: TrustProxy): Trust {
   if (setting === false) return () => false;
   if (typeof setting === 'number') return (hops) => hops.length <= setting;
+  if (typeof setting === 'string' && /^\s*\d+\s*$/.test(setting)) {
+    const problem = `is the text ${quote(setting)}. Give a count of proxies as a number, such as Number(process.env.HOPS).`;
+    throw fieldError('HEADGATE_INVALID_OPTION', 'options.trustProxy', problem);
+  }
   const entries = typeof setting === 'string' ? setting.split(',') : setting;
   const unix = entries.some((entry) => entry.trim() === 'unix');
   const set = new AddressSet(entries, 'options.trustProxy', ['unix']);

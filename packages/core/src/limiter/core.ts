@@ -69,6 +69,8 @@ export class Core {
   readonly detection: Detection | undefined;
   /** The spellings that API keys are counted under. The first gate that verifies keys sets it. */
   keySpellings: KeySpellings | undefined;
+  /** The gates' caches, which `clear` empties too. */
+  readonly caches: { clear(): void }[] = [];
   readonly #givenStore: Store;
   readonly #bans: Bans;
   readonly #rangeBans: RangeBans;
@@ -194,7 +196,7 @@ export class Core {
     }
     this.store.clear();
     for (const each of [this.#bans.listed, this.#rangeBans.stored, this.overrides.stored]) each.clear();
-    for (const each of [this.#warnings, this.hotKeys]) each.clear();
+    for (const each of [this.#warnings, this.hotKeys, ...this.caches]) each.clear();
     this.detection?.clear();
     this.#queues.restart();
   }
