@@ -180,6 +180,29 @@ section('express-rate-limit', (check, find) => {
     old: [200, 429, 429],
     ours: [200, 200, 429],
   });
+  const goOn = (_req, _res, next) => next();
+  check('`onLimited` runs once the status is 429', async () => {
+    const after = (app) => app.use((_req, res) => res.send('ok'));
+    const logging = { old: { handler: goOn }, after };
+    expect(await compare(library, { ...logging, options: { onLimited: goOn } }, times(3))).toEqual({
+      old: [200, 200, 200],
+      ours: [200, 200, 429],
+    });
+    expect(await compare(library, { ...logging, policy: { shadow: true } }, times(3))).toEqual(
+      both([200, 200, 200]),
+    );
+  });
+  differs(
+    '`req.rateLimit.policies` is empty',
+    {
+      old: { skip: () => true },
+      options: { skip: () => true },
+      after: (app) => app.use((req, res) => res.json(req.rateLimit?.policies ?? 'none')),
+    },
+    ['/'],
+    { old: ['"none"'], ours: ['[]'] },
+    ({ body }) => body,
+  );
   differs(
     'There is no `requestPropertyName`',
     {

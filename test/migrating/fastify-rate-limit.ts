@@ -327,6 +327,49 @@ section('@fastify/rate-limit', (check, find) => {
     ['/a', '/b', '/a', '/a'],
     { old: [200, 200, 200, 429], ours: [200, 200, 429, 429] },
   );
+  check('The plugin is a named export', async () => {
+    const [old, ours] = await Promise.all([import('@fastify/rate-limit'), import('headgate/fastify')]);
+    expect([old.default, ours.default, ours.rateLimit].map((each) => typeof each)).toEqual([
+      'function',
+      'undefined',
+      'function',
+    ]);
+  });
+  check('With `policies: []`', async () => {
+    const answers = (settings, choice) => {
+      const after = (app, side) => {
+        const old = side === 'old' && app.createRateLimit();
+        app.get('/ask', async (req) =>
+          old ? !(await old(req)).isExceeded : (await app.limiter.consume({ ip: req.ip }, choice)).allowed,
+        );
+      };
+      return compare(
+        library,
+        { old: { global: false }, after, ...settings },
+        times(3, '/ask'),
+        ({ body }) => body,
+      );
+    };
+    const limited = ['true', 'true', 'false'];
+    expect(await answers({ options: { policies: [] } })).toEqual({
+      old: limited,
+      ours: ['true', 'true', 'true'],
+    });
+    expect(await answers({ policy: { name: 'api', scope: 'route' } }, { policies: ['api'] })).toEqual(
+      both(limited),
+    );
+  });
+  differs(
+    "`hook: 'preHandler'` runs after validation",
+    {
+      old: { hook: 'preValidation' },
+      options: { hook: 'preHandler' },
+      after: (app) =>
+        app.get('/strict', { schema: { querystring: { type: 'object', required: ['id'] } } }, ok),
+    },
+    times(3, '/strict'),
+    { old: [400, 400, 429], ours: [400, 400, 400] },
+  );
   const admitted = [];
   differs(
     'There is no `onExceeding`',
