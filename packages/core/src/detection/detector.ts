@@ -61,7 +61,7 @@ export class Detector {
       risky = this.#count('network', network, sender, requests, risky, visitor);
     if (requests > 0 || !agents.marked.isEmpty || !this.#adopted.agents.isEmpty) {
       const agent = this.#keys.agent(visitor.agent);
-      if (requests > 0 || agents.marked.mayHave(agent) || this.#isAdopted(agent, 'agent'))
+      if (requests > 0 || agents.marked.mayHave(agent) || this.#isAdopted(agent))
         risky = this.#count('agent', agent, sender, requests, risky, visitor);
       if (requests > 0 && agents.find(agent) !== undefined) turnover.count(risky, requests);
     }
@@ -152,7 +152,7 @@ export class Detector {
     }
     conduct.compare(row, false);
     if (conduct.succeed(row, RUN.client)) this.#findings.lift(client);
-    this.#adopted.failing.delete(client);
+    if (this.#adopted.failing.has(client, this.#now)) this.#adopted.delete(client);
   }
 
   #failed(client: number, network: number, visitor: Visitor): void {
@@ -190,7 +190,7 @@ export class Detector {
     const known = table.find(key);
     if (group === 'agent' && known !== undefined && requests > 0)
       traffic.countKnown(known, visitor.agent, requests);
-    const isAdopted = this.#isAdopted(key, group) && !(group === 'agent' ? isCommon : isShared)(known);
+    const isAdopted = this.#isAdopted(key) && !(group === 'agent' ? isCommon : isShared)(known);
     const risky = wasRisky || isAdopted;
     const share = known ?? (requests > 0 ? table.admit(key, requests, traffic.total.recent) : undefined);
     // A request that is marked already must neither be learned nor get a second subject marked.
@@ -214,9 +214,8 @@ export class Detector {
     if (this.#findings.canStart(key, field)) this.#report(field, key, field === 'network' ? 4 : 1, visitor);
   }
 
-  #isAdopted(key: number, group?: Group): boolean {
-    const keys = group === 'agent' ? this.#adopted.agents : this.#adopted;
-    return keys.has(key, this.#now) && !this.#dismissed.has(key, this.#now);
+  #isAdopted(key: number): boolean {
+    return this.#adopted.all.has(key, this.#now) && !this.#dismissed.has(key, this.#now);
   }
 
   /** An address is dismissed along with its `network`, which is `NOBODY` for any other subject. */

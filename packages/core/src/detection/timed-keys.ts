@@ -4,14 +4,16 @@ const MOST_KEYS = 5_000;
 
 /** Keys that each hold until some time. Looking for a key that is absent seldom costs a cache miss. */
 export class TimedKeys {
+  /** It becomes true again only in `prune`. */
+  isEmpty = true;
   readonly #ends = new Map<number, number>();
   readonly #filter = new KeyFilter(2 ** 15);
 
-  get isEmpty(): boolean {
-    return this.#ends.size === 0;
+  has(key: number, now: number): boolean {
+    return !this.isEmpty && this.#holds(key, now);
   }
 
-  has(key: number, now: number): boolean {
+  #holds(key: number, now: number): boolean {
     return this.#filter.mayHave(key) && (this.#ends.get(key) ?? now) > now;
   }
 
@@ -21,19 +23,21 @@ export class TimedKeys {
     if (this.#ends.size >= MOST_KEYS) this.#ends.delete(this.#ends.keys().next().value as number);
     this.#ends.set(key, until);
     this.#filter.add(key);
+    this.isEmpty = false;
   }
 
   delete(key: number): void {
-    if (this.#filter.mayHave(key)) this.#ends.delete(key);
+    this.#ends.delete(key);
   }
 
   /** Forgets the keys whose time is up. */
   prune(now: number): void {
-    if (this.#filter.isEmpty) return;
+    if (this.isEmpty) return;
     this.#filter.clear();
     for (const [key, until] of this.#ends) {
       if (until > now) this.#filter.add(key);
       else this.#ends.delete(key);
     }
+    this.isEmpty = this.#ends.size === 0;
   }
 }
