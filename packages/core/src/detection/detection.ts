@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { vetoes } from '../algorithms/step.js';
 import type { Anomaly, Events } from '../events/events.js';
-import { type Address, networkOf, parseAddress } from '../identity/address.js';
+import { type Address, addressIn, networkOf, parseAddress } from '../identity/address.js';
 import { SUBNET_LENGTH } from '../identity/address-key.js';
 import type { Identity } from '../identity/identity.js';
 import type { Addressing } from '../policy/key-builder.js';
@@ -218,7 +218,7 @@ export class Detection {
   /** Whether an operator has trusted what a finding is about, or the network of the address that it is about. */
   #isCleared({ id, identity: { ip } }: Anomaly, now: number): boolean {
     if (this.#trusted.entries.size === 0) return false;
-    const address = ip === undefined ? undefined : parseAddress(ip.replace(/\/\d+$/, ''));
+    const address = ip === undefined ? undefined : addressIn(ip);
     return this.#trusts(id, now) || (address !== undefined && this.#trustsNetworkOf(address, now));
   }
 

@@ -1,5 +1,5 @@
 import { quote } from '../config/errors.js';
-import { type Address, networkOf, parseAddress } from './address.js';
+import { type Address, addressIn, networkOf, parseAddress } from './address.js';
 import { invalidIdentity } from './identity.js';
 import { parseRange, type Range } from './range.js';
 
@@ -47,5 +47,5 @@ function keyOfNetwork(text: string, field: AddressField, ipv6Subnet: number): st
   const keyLengths = field === 'ip' ? { 4: 32, 6: ipv6Subnet } : { 4: IPV4_SUBNET_LENGTH, 6: SUBNET_LENGTH };
   if (length < keyLengths[version])
     throw notAnAddress(text, field, 'which is a range of many clients. Give one address.');
-  return keyOfAddress(parseAddress(text.slice(0, text.indexOf('/'))) as Address, field, ipv6Subnet);
+  return keyOfAddress(addressIn(text) as Address, field, ipv6Subnet);
 }

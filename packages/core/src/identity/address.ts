@@ -113,6 +113,11 @@ export function parseAddress(text: string): Address | undefined {
   return address;
 }
 
+/** Reads an address, or the one that a CIDR is written with. */
+export function addressIn(text: string): Address | undefined {
+  return parseAddress(text.replace(/\/\d+$/, ''));
+}
+
 function parseWithColon(text: string): Address | undefined {
   if (text.charCodeAt(0) === COLON && text.startsWith(MAPPED_TEXT)) {
     const mapped = ipv4(text.slice(MAPPED_TEXT.length));
