@@ -1,5 +1,11 @@
 import * as v from 'valibot';
-import { addressKey, NO_ADDRESS, rangeIn, SUBNET_LENGTH } from '../identity/address-key.js';
+import {
+  addressKey,
+  IPV4_SUBNET_LENGTH,
+  NO_ADDRESS,
+  rangeIn,
+  SUBNET_LENGTH,
+} from '../identity/address-key.js';
 import { digest, type Identity, invalidIdentity, isDigest, plainKey, textOf } from '../identity/identity.js';
 import { cutAgent, type Subject } from './keys.js';
 
@@ -48,7 +54,8 @@ export function subjectOf(identity: Identity, ipv6Subnet: number): Subject {
   const [ip, subnet] = [textOf(identity.ip, 'ip'), textOf(identity.subnet, 'subnet')];
   if (ip !== undefined && ip !== NO_ADDRESS) {
     const { version, length } = rangeIn(ip, 'ip');
-    const isNetwork = version === 4 ? length === 24 : length === SUBNET_LENGTH && length !== ipv6Subnet;
+    const isNetwork =
+      version === 4 ? length === IPV4_SUBNET_LENGTH : length === SUBNET_LENGTH && length !== ipv6Subnet;
     return isNetwork
       ? { network: addressKey(ip, 'subnet', ipv6Subnet) }
       : { ip: addressKey(ip, 'ip', ipv6Subnet) };

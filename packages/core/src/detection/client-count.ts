@@ -30,7 +30,6 @@ export class ClientCount {
   readonly #clients = new Set<number>();
   readonly #enough = new Level();
   readonly #many = new Level();
-  #minutes = 0;
 
   get wereEnough(): boolean {
     return this.#enough.holds;
@@ -47,6 +46,9 @@ export class ClientCount {
   nextMinute(): void {
     this.#enough.nextMinute(this.#clients.size >= ENOUGH);
     this.#many.nextMinute(this.#clients.size >= MANY);
-    if (++this.#minutes % 60 === 0) this.#clients.clear();
+  }
+
+  nextHour(): void {
+    this.#clients.clear();
   }
 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { vetoes } from '../algorithms/step.js';
 import type { Anomaly, Events } from '../events/events.js';
-import { type Address, addressIn, networkOf, parseAddress } from '../identity/address.js';
+import { type Address, networkOf, parseAddress, parseAddressOrCidr } from '../identity/address.js';
 import { SUBNET_LENGTH } from '../identity/address-key.js';
 import type { Identity } from '../identity/identity.js';
 import type { Addressing } from '../policy/key-builder.js';
@@ -178,11 +178,12 @@ export class Detection {
     if (findings.length > 0) this.#tickLater();
   }
 
-  #adopt(entry: Entry<SharedAnomaly>): void {
-    const { value, endsAt } = entry;
+  #adopt({ value, endsAt }: Entry<SharedAnomaly>): void {
+    const detector = this.#made?.detector;
     const subject = this.#subjectOf(value);
-    if (value.finder === this.#finder) this.#drop(entry);
-    else if (subject !== undefined) this.#made?.detector.adopt({ ...value, ...subject }, endsAt);
+    if (subject === undefined) return;
+    if (value.finder === this.#finder) detector?.drop(subject);
+    else detector?.adopt({ ...value, ...subject }, endsAt);
   }
 
   #drop({ value }: Entry<SharedAnomaly>): void {
@@ -218,7 +219,7 @@ export class Detection {
   /** Whether an operator has trusted what a finding is about, or the network of the address that it is about. */
   #isCleared({ id, identity: { ip } }: Anomaly, now: number): boolean {
     if (this.#trusted.entries.size === 0) return false;
-    const address = ip === undefined ? undefined : addressIn(ip);
+    const address = ip === undefined ? undefined : parseAddressOrCidr(ip);
     return this.#trusts(id, now) || (address !== undefined && this.#trustsNetworkOf(address, now));
   }
 

@@ -197,7 +197,8 @@ export class Detector {
     if (share === undefined || ((risky || requests === 0) && !share.marked)) return risky;
     table.count(share, ip, requests);
     if (!share.marked) {
-      if (!traffic.hasJumped(share, group, visitor.agent) || this.#isDismissed(key, NOBODY)) return false;
+      if (!traffic.hasJumped(share, group, visitor.agent) || this.#dismissed.has(key, this.#now))
+        return false;
       traffic.mark(share, group);
     }
     if (this.#findings.canStart(key, group)) this.#report(group, key, share.addresses, visitor);

@@ -1,4 +1,4 @@
-import { type Address, addressIn, networkOf } from '../identity/address.js';
+import { type Address, networkOf, parseAddressOrCidr } from '../identity/address.js';
 import { SUBNET_LENGTH } from '../identity/address-key.js';
 import { detach } from '../runtime/text.js';
 
@@ -131,7 +131,7 @@ export class Keys {
   /** Returns the key of a finding's subject, or `NOBODY` if it names nothing that can be read. */
   of({ network, ip, agent, account }: Subject): number {
     if (agent !== undefined) return this.agent(agent);
-    const address = addressIn(network ?? ip ?? '');
+    const address = parseAddressOrCidr(network ?? ip ?? '');
     const keys = this.assign(newVisitor(address, agent, account));
     return network === undefined ? keys.client : keys.network;
   }

@@ -1,7 +1,7 @@
 import { ClientCount } from './client-count.js';
 
 /** The past is an average over about this many minutes. */
-const PAST_MINUTES = 30;
+export const PAST_MINUTES = 30;
 /** Shares are judged after this many minutes of traffic have been learned. */
 export const LEARNING_MINUTES = 15;
 
@@ -36,6 +36,7 @@ export class Past {
   learn(requests: number, onHour: (weight: number) => void): void {
     this.clients.nextMinute();
     if (++this.#minutes % 60 === 0) {
+      this.clients.nextHour();
       onHour(this.weight);
       this.#weighted /= this.weight;
       this.weight = 1;

@@ -1,5 +1,5 @@
-/** The usual numbers are averages over about this many minutes. */
-const USUAL_MINUTES = 30;
+import { PAST_MINUTES } from './past.js';
+
 /** With fewer unmarked requests a minute than this, they can pause by chance. */
 const LEAST_USUAL = 100;
 
@@ -26,7 +26,7 @@ export class Turnover {
     const hasChanged = this.#isReplaced || (!hadManyClients && this.#isPutToWork(markedAgents));
     this.isComplete = hasChanged && this.#hadChanged;
     this.#hadChanged = hasChanged;
-    const minutes = Math.min(++this.#minutes, USUAL_MINUTES);
+    const minutes = Math.min(++this.#minutes, PAST_MINUTES);
     this.#usualMarked += (this.#marked - this.#usualMarked) / minutes;
     this.#usualUnmarked += (this.#unmarked - this.#usualUnmarked) / minutes;
     this.#marked = this.#unmarked = 0;

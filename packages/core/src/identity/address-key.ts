@@ -1,5 +1,5 @@
 import { quote } from '../config/errors.js';
-import { type Address, addressIn, networkOf, parseAddress } from './address.js';
+import { type Address, networkOf, parseAddress, parseAddressOrCidr } from './address.js';
 import { invalidIdentity } from './identity.js';
 import { parseRange, type Range } from './range.js';
 
@@ -8,7 +8,7 @@ export const NO_ADDRESS = 'unknown';
 
 /** The IPv6 prefix length of `by: 'subnet'`. */
 export const SUBNET_LENGTH = 48;
-const IPV4_SUBNET_LENGTH = 24;
+export const IPV4_SUBNET_LENGTH = 24;
 
 /** How a field groups addresses. */
 export type AddressField = 'ip' | 'subnet';
@@ -47,5 +47,5 @@ function keyOfNetwork(text: string, field: AddressField, ipv6Subnet: number): st
   const keyLengths = field === 'ip' ? { 4: 32, 6: ipv6Subnet } : { 4: IPV4_SUBNET_LENGTH, 6: SUBNET_LENGTH };
   if (length < keyLengths[version])
     throw notAnAddress(text, field, 'which is a range of many clients. Give one address.');
-  return keyOfAddress(addressIn(text) as Address, field, ipv6Subnet);
+  return keyOfAddress(parseAddressOrCidr(text) as Address, field, ipv6Subnet);
 }

@@ -114,7 +114,7 @@ export function parseAddress(text: string): Address | undefined {
 }
 
 /** Reads an address, or the one that a CIDR is written with. */
-export function addressIn(text: string): Address | undefined {
+export function parseAddressOrCidr(text: string): Address | undefined {
   return parseAddress(text.replace(/\/\d+$/, ''));
 }
 

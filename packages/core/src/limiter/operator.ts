@@ -7,7 +7,7 @@ import { fieldError, HeadgateError, quote } from '../config/errors.js';
 import { fields, validate } from '../config/validate.js';
 import type { Detection } from '../detection/detection.js';
 import { type Ban, type ChangeEvent, clientOf, type Events } from '../events/events.js';
-import { type Address, addressIn } from '../identity/address.js';
+import { type Address, parseAddressOrCidr } from '../identity/address.js';
 import { addressKey, NO_ADDRESS, rangeIn, SUBNET_LENGTH } from '../identity/address-key.js';
 import { type Identity, isDigest, textOf } from '../identity/identity.js';
 import { parseRange, type Range, rangeAround, textOfRange } from '../identity/range.js';
@@ -208,7 +208,7 @@ export class Operator {
     // Events show an IPv6 client as its subnet, which stands for that client and not for a range.
     const isClient = field === 'ip' && range.version === 6 && range.length === registry.context.ipv6Subnet;
     if (text.includes('/') && !isClient) return { field, range };
-    const address = addressIn(text) as Address;
+    const address = parseAddressOrCidr(text) as Address;
     if (field === 'subnet')
       return { field, range: rangeAround(address, range.version === 4 ? 24 : SUBNET_LENGTH) };
     // If all policies count by subnet, locking a key would ban the address's neighbours too. So the address is banned

@@ -63,7 +63,7 @@ export class Database {
     if (date > head.until)
       return replyOf(sequence, Status.Late, date, 'The call came after its deadline.', []);
 
-    const data = this.#dataOf(head, head.now ?? date);
+    const data = this.#dataOf(head, head.now ?? date, date);
     const applied: Check[] = [];
     let status: number = Status.Done;
     let result: unknown;
@@ -137,11 +137,11 @@ export class Database {
     }
   }
 
-  #dataOf({ limiter }: RequestHead, time: number): LimiterData {
+  #dataOf({ limiter }: RequestHead, time: number, date: number = Date.now()): LimiterData {
     const data = this.#limiters.get(limiter) ?? new LimiterData(this.#onQuotaEvicted);
     if (!this.#limiters.has(limiter)) this.#limiters.set(detach(limiter), data);
     data.time = time;
-    data.timeSetAt = Date.now();
+    data.timeSetAt = date;
     return data;
   }
 
